@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.25)
+project(Warpline VERSION 0.1.0 LANGUAGES C CXX)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/packaging/cmake)
+include(Settings)
+include(Dependencies)
+
+add_subdirectory(model)
+if(WARPLINE_WITH_QT)
+    add_subdirectory(views)
+endif()
+add_subdirectory(app)
+add_subdirectory(resources)
+add_subdirectory(packaging)
+if(WARPLINE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

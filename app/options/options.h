@@ -1,0 +1,48 @@
+// What `warpline` and `warpline-gui` share: options, their meaning for a trace, and how a command ends.
+#pragma once
+
+#include "model/query/scope.h"
+#include "model/query/trace.h"
+
+namespace warpline {
+
+/// `--from`, `--to`, `--ranks` and `--match`, as typed. Empty means not given.
+struct ScopeOptions {
+    std::string from;
+    std::string to;
+    std::string ranks;
+    std::string match;
+};
+
+/// Throws Error if an option is malformed or the window is empty.
+Scope resolveScope(const ScopeOptions& options, const Definitions& definitions);
+
+/// `warpline render`, checked by `warpline` and handed to `warpline-gui --render`.
+struct RenderRequest {
+    std::string trace;
+    std::string output; ///< Ends in .png, .svg or .pdf, in either case.
+    std::string chart = "timeline";
+    int width = 1600;
+    int height = 0; ///< Zero lets the chart choose one that suits its content.
+    bool dark = false;
+    ScopeOptions scope;
+};
+
+/// The arguments that follow `warpline-gui --render`, and the reverse.
+std::vector<std::string> renderArguments(const RenderRequest& request);
+RenderRequest parseRenderArguments(const std::vector<std::string>& arguments);
+
+/// Opens a trace for a command, with progress on a terminal and a warning if it has problems, and calls `use`.
+/// If the index turns out to be damaged, rebuilds it and calls `use` again.
+void withTrace(const std::filesystem::path& path, const std::function<void(const Trace&)>& use);
+
+/// Returns what `command` returns. If it throws, prints the error and returns 2.
+int runCommand(const std::function<int()>& command);
+
+/// The folder that holds `bin` and `share`, wherever the installation has been moved to.
+std::filesystem::path installationRoot();
+
+/// The folder of the bundled example trace.
+std::filesystem::path exampleTrace();
+
+} // namespace warpline

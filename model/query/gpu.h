@@ -1,0 +1,69 @@
+// Kernels and copies. These queries take whole operations that start in the scope.
+#pragma once
+
+#include "model/query/calls.h"
+#include "model/trace/operations.h"
+
+namespace warpline {
+
+struct Operation {
+    LocationId location = LocationId::None;
+    std::optional<CallId> call; ///< Its box in the timeline. A copy that a host thread recorded has none.
+    OperationKind kind = OperationKind::Kernel;
+    FunctionId function = FunctionId::None;
+    Nanoseconds start{};
+    Nanoseconds duration{};
+    std::optional<CallId> launch;
+    std::optional<Nanoseconds> launchTime; ///< The start of the launch call.
+    Direction direction = Direction::Unknown;
+    std::optional<std::uint64_t> bytes;
+    Extent grid{};
+    Extent block{};
+    std::optional<std::uint64_t> registers;
+    std::optional<std::uint64_t> sharedBytes;
+};
+
+inline constexpr std::size_t histogramBins = 12;
+
+struct KernelStatistics {
+    FunctionId function = FunctionId::None;
+    std::uint64_t calls = 0;
+    Nanoseconds total{};
+    Nanoseconds min{};
+    Nanoseconds max{};
+    double meanNs = 0;
+    double medianNs = 0;
+    double stddevNs = 0; ///< The sample form; zero for one call.
+    std::array<std::uint64_t, histogramBins> histogram{}; ///< Equal bins from `min` to `max`.
+    CallId longest;
+};
+
+/// By total time, longest first.
+std::vector<KernelStatistics> queryKernels(const Trace& trace, const Scope& scope, const std::stop_token& stop = {});
+
+/// Every kernel, by start.
+std::vector<Operation> queryLaunches(const Trace& trace, const Scope& scope, const std::stop_token& stop = {});
+
+struct TransferStatistics {
+    Direction direction = Direction::Unknown;
+    std::uint64_t count = 0;
+    std::uint64_t bytes = 0;
+    Nanoseconds total{};
+};
+
+std::vector<TransferStatistics> queryTransfers(const Trace& trace, const Scope& scope,
+                                               const std::stop_token& stop = {});
+
+/// From the start of a launch call to the start of what it launched.
+struct LaunchLink {
+    CallId launch;
+    CallId operation;
+    Nanoseconds launchTime{};
+    Nanoseconds start{};
+};
+
+/// The links to operations on `streams` that start in `range`, or none at all if there are more than `limit`.
+std::vector<LaunchLink> queryLaunchLinks(const Trace& trace, const std::vector<LocationId>& streams, TimeRange range,
+                                         std::size_t limit);
+
+} // namespace warpline

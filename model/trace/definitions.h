@@ -1,0 +1,106 @@
+// Everything about a trace that is small enough to hand out whole: what ran where, and what the ids mean.
+// All text is valid UTF-8, but it comes from the trace: never treat it as markup or as a command.
+#pragma once
+
+#include "model/trace/group.h"
+#include "model/trace/ids.h"
+#include "model/trace/problems.h"
+
+#include <string>
+#include <vector>
+
+namespace warpline {
+
+/// A name in a group. A kernel and a host function may share a name; they are two functions.
+struct Function {
+    std::string rawName; ///< As in the trace.
+    std::string name; ///< Demangled. May be tens of kilobytes long.
+    std::string shortName; ///< For labels: no return type, namespaces or parameters; long templates folded.
+    Group group = Group::Application;
+    std::string file;
+    std::uint32_t line = 0;
+    bool used = false; ///< False if no event refers to it; its texts are then empty.
+};
+
+struct Node {
+    std::string name;
+};
+
+/// A process. Its id is its rank: the world rank, or the process order where there is no MPI.
+struct Process {
+    std::string name; ///< For display: "Rank 3" under MPI, else the trace's own name.
+    NodeId node{};
+};
+
+enum class LocationKind : std::uint8_t { Thread, Stream, Counters };
+
+struct Location {
+    std::string name; ///< For display: "Master thread", "GPU 0 · stream 7".
+    LocationKind kind = LocationKind::Thread;
+    ProcessId process{};
+    std::int64_t device = -1; ///< Streams only; negative if the trace does not say.
+    std::int64_t stream = -1;
+    std::uint32_t lanes = 0; ///< Zero if it has no calls.
+    std::uint64_t events = 0;
+};
+
+struct Communicator {
+    std::string name; ///< Never empty, and unique in the trace.
+    bool self = false; ///< Each process has one of its own.
+};
+
+enum class ValueType : std::uint8_t { Unsigned, Signed, Real, Text };
+
+struct Counter {
+    std::string name;
+    std::string unit;
+    std::string scope; ///< What it measures, if that is not the location that recorded it.
+    ValueType type = ValueType::Unsigned;
+    double scale = 1; ///< Recorded values times this are in `unit`.
+    bool accumulated = false;
+};
+
+/// A note that came with the trace.
+struct Marker {
+    TimeRange range;
+    std::string category;
+    std::string text;
+    std::string scope; ///< Empty for the whole trace.
+};
+
+struct Definitions {
+    std::string format; ///< "otf2".
+    std::string title; ///< A short name for the run, from its folder or file.
+    std::string creator;
+    Nanoseconds duration{};
+    std::uint64_t events = 0;
+    std::uint64_t messages = 0; ///< Sent ones, matched or not.
+    std::uint64_t kernels = 0;
+    std::uint64_t copies = 0;
+
+    std::vector<Function> functions;
+    std::vector<Node> nodes;
+    std::vector<Process> processes;
+    std::vector<Location> locations; ///< Ordered by process; in each, threads, then streams, then counters.
+    std::vector<Communicator> communicators;
+    std::vector<Counter> counters;
+    std::vector<std::string> strings;
+    std::vector<Marker> markers;
+    std::vector<Problem> problems;
+
+    const Function& operator[](FunctionId id) const { return functions[indexOf(id)]; }
+    const Node& operator[](NodeId id) const { return nodes[indexOf(id)]; }
+    const Process& operator[](ProcessId id) const { return processes[indexOf(id)]; }
+    const Location& operator[](LocationId id) const { return locations[indexOf(id)]; }
+    const Communicator& operator[](CommunicatorId id) const { return communicators[indexOf(id)]; }
+    const Counter& operator[](CounterId id) const { return counters[indexOf(id)]; }
+    const std::string& operator[](StringId id) const { return strings[indexOf(id)]; }
+
+    /// The default window: it includes the trace's last instant.
+    TimeRange wholeRange() const { return {Nanoseconds{0}, duration + Nanoseconds{1}}; }
+
+    /// "Rank 2 · GPU 0 · stream 7".
+    std::string fullName(LocationId id) const { return (*this)[(*this)[id].process].name + " · " + (*this)[id].name; }
+};
+
+} // namespace warpline

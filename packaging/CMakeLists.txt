@@ -1,0 +1,2 @@
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE ${PROJECT_SOURCE_DIR}/README.md DESTINATION share/doc/warpline)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/warpline)

@@ -1,0 +1,18 @@
+# Finds what Warpline builds on. A missing optional dependency switches its part off and says so.
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(TBB REQUIRED)
+find_package(fmt REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(cereal REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(utf8cpp REQUIRED)
+pkg_check_modules(OTF2 REQUIRED IMPORTED_TARGET otf2>=3.0)
+pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+
+find_package(Qt6 6.4 QUIET COMPONENTS Widgets Svg)
+set(WARPLINE_WITH_QT ${Qt6_FOUND})
+if(NOT WARPLINE_WITH_QT)
+    message(STATUS "Qt 6.4 Widgets and Svg not found: the window and `warpline render` are off")
+endif()

@@ -1,0 +1,32 @@
+// The main() of every test executable: PROGRAM SUITE [Qt Test arguments].
+#include "tests/support/suite.h"
+
+#include <QApplication>
+#include <QTemporaryDir>
+#include <QTest>
+
+#include <iostream>
+
+int main(int argc, char** argv)
+{
+    const auto& suites = warpline::test::suites();
+    const auto suite = argc > 1 ? suites.find(argv[1]) : suites.end();
+    if (suite == suites.end()) {
+        std::cerr << "Name one of these suites:\n";
+        for (const auto& entry : suites)
+            std::cerr << "  " << entry.first << '\n';
+        return 2;
+    }
+
+    // No test touches the user's own cache, settings or display.
+    const QTemporaryDir home;
+    qputenv("WARPLINE_CACHE_DIR", home.filePath("cache").toUtf8());
+    qputenv("XDG_CONFIG_HOME", home.filePath("config").toUtf8());
+    qputenv("XDG_RUNTIME_DIR", home.path().toUtf8());
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+
+    const QApplication application(argc, argv);
+    QStringList arguments = QApplication::arguments();
+    arguments.removeAt(1);
+    return QTest::qExec(suite->second().get(), arguments);
+}
