@@ -3,6 +3,7 @@
 
 #include "model/trace/definitions.h"
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,9 @@ struct Scope {
 
     bool operator==(const Scope&) const = default;
 };
+
+/// Tells whether the filter's `match` is found in a name. Throws Error if it is no regular expression.
+std::function<bool(std::string_view)> nameMatcher(const Filter& filter);
 
 /// For each function, whether the filter keeps it. Throws Error if `match` is no regular expression.
 std::vector<bool> matchingFunctions(const Definitions& definitions, const Filter& filter);

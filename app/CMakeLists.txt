@@ -1,0 +1,5 @@
+add_subdirectory(options)
+add_subdirectory(cli)
+if(WARPLINE_WITH_QT)
+    add_subdirectory(gui)
+endif()

@@ -1,0 +1,28 @@
+// The family of commands, and the options that several of them take.
+#pragma once
+
+#include "app/cli/output.h"
+#include "app/options/options.h"
+
+#include <CLI/App.hpp>
+
+#include <span>
+
+namespace warpline {
+
+/// Does a command's work once its options are parsed, and gives the exit status.
+using Action = std::function<int()>;
+
+struct Command {
+    const char* name;
+    const char* summary;
+    Action (*define)(CLI::App& parser); ///< Adds the command's options to its own parser.
+};
+
+std::span<const Command> allCommands();
+
+void addTraceArgument(CLI::App& parser, std::string& trace);
+void addScopeOptions(CLI::App& parser, ScopeOptions& options);
+void addOutputOptions(CLI::App& parser, OutputOptions& options);
+
+} // namespace warpline

@@ -1,0 +1,110 @@
+// `warpline info`: what a trace holds, and what is wrong with it.
+#include "app/cli/command.h"
+#include "model/report/units.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace warpline {
+namespace {
+
+struct InfoOptions {
+    std::string trace;
+    OutputOptions output;
+};
+
+struct InfoCount {
+    std::string_view key;
+    std::string_view label;
+    std::uint64_t value;
+};
+
+std::vector<InfoCount> infoCounts(const Definitions& definitions)
+{
+    const std::uint64_t streams = std::ranges::count(definitions.locations, LocationKind::Stream, &Location::kind);
+    return {
+        {"nodes", "Nodes", definitions.nodes.size()},
+        {"processes", "Processes", definitions.processes.size()},
+        {"locations", "Locations", definitions.locations.size()},
+        {"gpu_streams", "GPU streams", streams},
+        {"events", "Events", definitions.events},
+        {"messages", "Messages", definitions.messages},
+        {"kernels", "Kernels", definitions.kernels},
+        {"copies", "Copies", definitions.copies},
+    };
+}
+
+void writeInfoText(std::ostream& out, const Definitions& definitions)
+{
+    const auto line = [&](std::string_view label, std::string_view value) {
+        out << fmt::format("{:<13}{}\n", label, printable(value));
+    };
+    line("Trace", definitions.title);
+    line("Format", definitions.format);
+    if (!definitions.creator.empty())
+        line("Written by", definitions.creator);
+    line("Duration", formatDuration(definitions.duration));
+    for (const InfoCount& count : infoCounts(definitions))
+        line(count.label, formatCount(count.value));
+    line("Problems", definitions.problems.empty() ? "none" : formatCount(definitions.problems.size(), "kind"));
+    for (const Problem& problem : definitions.problems) {
+        out << fmt::format("\n  {} ({})\n    {}\n    First: {}\n", problemName(problem.kind),
+                           formatCount(problem.count), problemDescription(problem.kind), printable(problem.example));
+    }
+}
+
+void writeInfoCsv(std::ostream& out, const Definitions& definitions)
+{
+    writeTable(out, TableFormat::Csv, {"field", "value"}, [&](const RowSink& sink) {
+        sink({"format", definitions.format});
+        sink({"title", definitions.title});
+        sink({"creator", definitions.creator});
+        sink({"duration_ns", std::int64_t{definitions.duration.count()}});
+        for (const InfoCount& count : infoCounts(definitions))
+            sink({count.key, count.value});
+        for (const Problem& problem : definitions.problems)
+            sink({fmt::format("problems.{}", problemName(problem.kind)), problem.count});
+    });
+}
+
+void writeInfoJson(std::ostream& out, const Definitions& definitions)
+{
+    using Json = nlohmann::ordered_json;
+    Json info{{"format", definitions.format},
+              {"title", definitions.title},
+              {"creator", definitions.creator},
+              {"duration_ns", definitions.duration.count()}};
+    for (const InfoCount& count : infoCounts(definitions))
+        info[std::string(count.key)] = count.value;
+    info["problems"] = Json::array();
+    for (const Problem& problem : definitions.problems)
+        info["problems"].push_back(
+            {{"kind", problemName(problem.kind)}, {"count", problem.count}, {"example", problem.example}});
+    out << info.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+}
+
+int runInfo(const InfoOptions& options)
+{
+    const TableFormat format = outputFormat(options.output);
+    const auto write = format == TableFormat::Json ? writeInfoJson
+        : format == TableFormat::Csv               ? writeInfoCsv
+                                                   : writeInfoText;
+    withTrace(options.trace, [&](const Trace& trace) {
+        writeOutput(options.output, [&](std::ostream& out) { write(out, trace.definitions()); });
+    });
+    return 0;
+}
+
+} // namespace
+
+Action defineInfo(CLI::App& parser)
+{
+    auto options = std::make_shared<InfoOptions>();
+    addTraceArgument(parser, options->trace);
+    addOutputOptions(parser, options->output);
+    return [options] { return runInfo(*options); };
+}
+
+} // namespace warpline

@@ -1,0 +1,24 @@
+// Where a command's result goes, and in which form.
+#pragma once
+
+#include "model/export/table_writer.h"
+
+#include <iosfwd>
+
+namespace warpline {
+
+/// `-o` and `--format`, as typed. Empty means not given.
+struct OutputOptions {
+    std::string file;
+    std::string format;
+};
+
+/// ".csv", whatever case it was typed in.
+std::string lowerCaseExtension(const std::filesystem::path& file);
+
+TableFormat outputFormat(const OutputOptions& options);
+
+/// Lets `write` fill the file or standard output. Throws Error if that does not take it all.
+void writeOutput(const OutputOptions& options, const std::function<void(std::ostream&)>& write);
+
+} // namespace warpline

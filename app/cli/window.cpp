@@ -1,0 +1,37 @@
+#include "app/cli/window.h"
+
+#include "app/options/options.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+namespace warpline {
+
+void execGui(std::vector<std::string> arguments)
+{
+    std::string program = installationRoot() / "bin" / "warpline-gui";
+    std::vector<char*> pointers{program.data()};
+    for (std::string& argument : arguments)
+        pointers.push_back(argument.data());
+    pointers.push_back(nullptr);
+    execv(program.c_str(), pointers.data());
+    throw Error(fmt::format("Cannot start {}: {}. The window and `render` need a build with Qt 6.", program,
+                            std::generic_category().message(errno)));
+}
+
+void execWindow(const std::vector<std::string>& traces)
+{
+    for (const std::string& trace : traces) {
+        if (!std::filesystem::exists(trace))
+            throw Error(fmt::format("{} is neither a trace nor a command. See `warpline --help`.", trace));
+    }
+    // Qt would abort, with advice about its plug-ins.
+    const auto isSet = [](const char* name) { return std::getenv(name) && *std::getenv(name); };
+    if (std::ranges::none_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, isSet))
+        throw Error("There is no display for the window. `warpline render` and `warpline stats` work without one.");
+    execGui(traces);
+}
+
+} // namespace warpline

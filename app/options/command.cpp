@@ -1,0 +1,80 @@
+// What every command says on standard error: progress, warnings and the reason that it failed.
+#include "app/options/options.h"
+#include "model/export/table_writer.h"
+#include "model/report/units.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <iostream>
+#include <utility>
+
+namespace warpline {
+namespace {
+
+/// One line that is redrawn in place, and wiped at the end.
+class ProgressLine {
+public:
+    ~ProgressLine()
+    {
+        if (m_percent >= 0)
+            std::cerr << "\r\033[K";
+    }
+
+    void show(double fraction)
+    {
+        const int percent = static_cast<int>(fraction * 100);
+        if (std::exchange(m_percent, percent) != percent)
+            std::cerr << fmt::format("\rIndexing the trace: {}%", percent);
+    }
+
+private:
+    int m_percent = -1;
+};
+
+Trace openWithProgress(const std::filesystem::path& path)
+{
+    ProgressLine line;
+    OpenOptions options;
+    if (isatty(STDERR_FILENO))
+        options.progress = [&line](double fraction) { line.show(fraction); };
+    return Trace::open(path, options);
+}
+
+void warnOfProblems(const std::filesystem::path& path, const Definitions& definitions)
+{
+    std::vector<std::string> kinds;
+    for (const Problem& problem : definitions.problems)
+        kinds.push_back(fmt::format("{} ({})", problemName(problem.kind), formatCount(problem.count)));
+    if (!kinds.empty()) {
+        std::cerr << fmt::format("warpline: warning: {} has problems: {}. `warpline info` explains them.\n",
+                                 printable(path.string()), fmt::join(kinds, ", "));
+    }
+}
+
+} // namespace
+
+void withTrace(const std::filesystem::path& path, const std::function<void(const Trace&)>& use)
+{
+    try {
+        const Trace trace = openWithProgress(path);
+        warnOfProblems(path, trace.definitions());
+        use(trace);
+    } catch (const DamagedIndex&) {
+        use(openWithProgress(path));
+    }
+}
+
+int runCommand(const std::function<int()>& command)
+{
+    try {
+        return command();
+    } catch (const std::bad_alloc&) {
+        std::cerr << "warpline: Out of memory. Narrow the request, or use a larger machine.\n";
+    } catch (const std::exception& error) {
+        std::cerr << "warpline: " << printable(error.what()) << '\n';
+    }
+    return 2;
+}
+
+} // namespace warpline

@@ -1,0 +1,143 @@
+#include "model/export/table_writer.h"
+
+#include "model/export/text_table.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+#include <utf8cpp/utf8.h>
+
+#include <cmath>
+#include <ostream>
+
+namespace warpline {
+namespace {
+
+struct CellSyntax {
+    std::string_view unknown;
+    void (*appendText)(std::string&, std::string_view);
+};
+
+void appendCsvText(std::string& line, std::string_view text)
+{
+    const bool quoted = text.find_first_of(",\"\r\n") != std::string_view::npos;
+    if (quoted)
+        line += '"';
+    if (text.find_first_of("=+-@\t\r") == 0) // A spreadsheet would run it as a formula.
+        line += '\'';
+    for (const char character : text)
+        line.append(character == '"' ? 2 : 1, character);
+    if (quoted)
+        line += '"';
+}
+
+void appendJsonText(std::string& line, std::string_view text)
+{
+    line += nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+void appendCell(std::string& line, const Cell& cell, const CellSyntax& syntax)
+{
+    std::visit(
+        [&]<class Value>(const Value& value) {
+            if constexpr (std::is_same_v<Value, std::monostate>)
+                line += syntax.unknown;
+            else if constexpr (std::is_same_v<Value, std::string_view>)
+                syntax.appendText(line, value);
+            else if (std::isfinite(value))
+                line += fmt::to_string(value);
+            else
+                line += syntax.unknown;
+        },
+        cell);
+}
+
+void writeCsvTable(std::ostream& out, const std::vector<std::string_view>& columns,
+                   const std::function<void(const RowSink&)>& produce)
+{
+    std::string line;
+    const auto writeRow = [&](std::span<const Cell> cells) {
+        line.clear();
+        for (const Cell& cell : cells) {
+            if (&cell != cells.data())
+                line += ',';
+            appendCell(line, cell, {"", appendCsvText});
+        }
+        out << line << "\r\n";
+    };
+    writeRow(std::vector<Cell>(columns.begin(), columns.end()));
+    produce(writeRow);
+}
+
+void writeJsonTable(std::ostream& out, const std::vector<std::string_view>& columns,
+                    const std::function<void(const RowSink&)>& produce)
+{
+    std::vector<std::string> keys;
+    for (const std::string_view column : columns) {
+        std::string key = keys.empty() ? "" : ", ";
+        appendJsonText(key, column);
+        keys.push_back(key + ": ");
+    }
+
+    bool empty = true;
+    std::string line;
+    produce([&](std::initializer_list<Cell> cells) {
+        line = empty ? "[\n  {" : ",\n  {";
+        empty = false;
+        auto key = keys.begin();
+        for (const Cell& cell : cells) {
+            line += *key++;
+            appendCell(line, cell, {"null", appendJsonText});
+        }
+        out << line << '}';
+    });
+    out << (empty ? "[]\n" : "\n]\n");
+}
+
+/// Control characters, line separators and the marks that reorder text.
+bool steersTerminal(std::uint32_t code)
+{
+    return code < 0x20 || (code >= 0x7f && code < 0xa0) || (code >= 0x2028 && code <= 0x202e)
+        || (code >= 0x2066 && code <= 0x2069);
+}
+
+} // namespace
+
+void writeTable(std::ostream& out, TableFormat format, const std::vector<std::string_view>& columns,
+                const std::function<void(const RowSink&)>& produce)
+{
+    switch (format) {
+    case TableFormat::Text:
+        return writeTextTable(out, columns, produce);
+    case TableFormat::Csv:
+        return writeCsvTable(out, columns, produce);
+    case TableFormat::Json:
+        return writeJsonTable(out, columns, produce);
+    }
+}
+
+void writeReport(std::ostream& out, TableFormat format, const Report& report, const Trace& trace, const Scope& scope,
+                 const std::stop_token& stop)
+{
+    writeTable(out, format, report.columns, [&](const RowSink& sink) { report.produce(trace, scope, sink, stop); });
+}
+
+std::string printable(std::string_view text)
+{
+    std::string valid;
+    utf8::replace_invalid(text.begin(), text.end(), std::back_inserter(valid));
+    std::string shown;
+    for (auto at = valid.begin(); at != valid.end();) {
+        const std::uint32_t code = utf8::next(at, valid.end());
+        if (code == '\n')
+            shown += "\\n";
+        else if (code == '\t')
+            shown += "\\t";
+        else if (steersTerminal(code))
+            shown += code < 0x80 ? fmt::format("\\x{:02x}", code) : fmt::format("\\u{:04x}", code);
+        else
+            utf8::append(code, std::back_inserter(shown));
+    }
+    return shown;
+}
+
+} // namespace warpline

@@ -1,0 +1,2 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+warpline_add_tests(warpline_model_tests SOURCES ${sources} LIBRARIES warpline_test_support)

@@ -1,0 +1,6 @@
+add_library(warpline_test_main STATIC main.cpp)
+target_link_libraries(warpline_test_main PUBLIC Qt6::Test Qt6::Widgets)
+
+add_library(warpline_test_support INTERFACE)
+target_compile_definitions(warpline_test_support INTERFACE WARPLINE_BINARY_DIR="${PROJECT_BINARY_DIR}")
+target_link_libraries(warpline_test_support INTERFACE warpline_model)
