@@ -1,0 +1,30 @@
+// Adds up the time of all lanes by group, on a grid that doubles its cells' width whenever the run outgrows it.
+#pragma once
+
+#include "model/index/layout.h"
+
+namespace warpline {
+
+/// Each thread fills its own.
+class OverviewBuilder {
+public:
+    /// `code` is that of the record before these, at `time`.
+    void add(std::uint64_t time, std::uint64_t code, std::span<const std::uint64_t> times,
+             std::span<const std::uint64_t> codes, std::span<const LaneFunction> functions);
+    void merge(OverviewBuilder& other);
+    OverviewLayout finish(SectionWriter& out, std::uint64_t duration);
+
+private:
+    static constexpr std::uint64_t cellCount = 8192;
+    using Cell = std::array<std::uint64_t, groupCount>;
+
+    void reach(std::uint64_t time);
+    void widenTo(unsigned shift);
+    void settleCover();
+
+    unsigned m_shift = 0;
+    std::vector<Cell> m_cells{cellCount};
+    std::vector<Cell> m_coverSteps{cellCount}; ///< The change in the number of stretches that cover a whole cell.
+};
+
+} // namespace warpline
