@@ -19,6 +19,6 @@ inline std::map<std::string, std::function<std::unique_ptr<QObject>()>>& suites(
 } // namespace warpline::test
 
 /// Registers a test class under the name of its file, less "_test.cpp".
-#define WARPLINE_SUITE(name, Class) \
-    [[maybe_unused]] static const bool registered_##name \
+#define WARPLINE_SUITE(name, Class)                                                                                    \
+    [[maybe_unused]] static const bool registered_##name                                                               \
         = warpline::test::suites().emplace(#name, [] { return std::unique_ptr<QObject>(new (Class)); }).second;

@@ -1,0 +1,188 @@
+// The built `warpline`, run as a script would run it.
+#include "model/report/report.h"
+#include "tests/support/compare.h"
+#include "tests/support/small_trace.h"
+#include "tests/support/suite.h"
+
+#include <QImage>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QProcess>
+
+namespace warpline::test {
+namespace {
+
+constexpr const char* exampleFolder = WARPLINE_BINARY_DIR "/share/warpline/example";
+
+struct Outcome {
+    int status;
+    std::string out;
+    std::string errors;
+
+    QJsonDocument json() const { return QJsonDocument::fromJson(out.c_str()); }
+};
+
+/// Without a display, and in a locale that writes decimal commas.
+Outcome runWarpline(const std::vector<std::string>& arguments)
+{
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})
+        environment.remove(name);
+    environment.insert("LC_ALL", "de_DE.UTF-8");
+    QStringList words;
+    for (const std::string& argument : arguments)
+        words.push_back(QString::fromStdString(argument));
+    QProcess process;
+    process.setProcessEnvironment(environment);
+    process.start(WARPLINE_BINARY_DIR "/bin/warpline", words);
+    const bool ended = process.waitForFinished(-1) && process.exitStatus() == QProcess::NormalExit;
+    return {ended ? process.exitCode() : -1, process.readAllStandardOutput().toStdString(),
+            process.readAllStandardError().toStdString()};
+}
+
+} // namespace
+
+class CommandLineTest : public QObject {
+    Q_OBJECT
+
+    ScratchFolder m_folder;
+    SmallTrace m_small{2};
+    std::string m_trace;
+
+private slots:
+    void initTestCase()
+    {
+        m_small.calls(0, "0+main 1000+solve 3000-solve").send(0, 1, 3000, 64).calls(0, "4000-main");
+        m_trace = m_small.calls(1, "0+solve 500-solve").receive(1, 0, 3500, 64).anchor();
+    }
+
+    void infoDescribesASoundTrace()
+    {
+        const Outcome outcome = runWarpline({"info", m_trace, "--format", "json"});
+        QCOMPARE(outcome.status, 0);
+        COMPARE_TEXT(outcome.errors, "");
+        const QJsonDocument info = outcome.json();
+        QCOMPARE(info["format"], "otf2");
+        QCOMPARE(info["duration_ns"], 4000);
+        QCOMPARE(info["processes"], 2);
+        QCOMPARE(info["locations"], 2);
+        QCOMPARE(info["gpu_streams"], 0);
+        QCOMPARE(info["events"], 12);
+        QCOMPARE(info["messages"], 1);
+        QCOMPARE(info["problems"], QJsonArray());
+    }
+
+    void aDamagedTraceWarnsAndSucceeds()
+    {
+        SmallTrace damaged;
+        const Outcome outcome = runWarpline({"info", damaged.calls(0, "0+a 5-b 9-a").anchor(), "--format", "json"});
+        QCOMPARE(outcome.status, 0);
+        VERIFY_CONTAINS(outcome.errors, "stray-leave");
+        QCOMPARE(outcome.json()["problems"][0]["kind"], "stray-leave");
+        QCOMPARE(outcome.json()["problems"][0]["count"], 1);
+    }
+
+    void optionsNarrowAReport()
+    {
+        const Outcome outcome = runWarpline({"stats", m_trace, "--format", "csv", "--from", "0.2us", "--to", "1500ns",
+                                             "--ranks", "0", "--match", "^so"});
+        COMPARE_TEXT(outcome.out,
+                     "name,raw_name,group,calls,inclusive_ns,exclusive_ns\r\nsolve,solve,Application,1,500,500\r\n");
+    }
+
+    void theFormatFollowsTheExtension()
+    {
+        const Outcome outcome = runWarpline({"stats", m_trace, "--report", "message-list", "-o", m_folder / "ü b.CSV"});
+        QCOMPARE(outcome.status, 0);
+        COMPARE_TEXT(outcome.out, "");
+        COMPARE_TEXT(contentOf(m_folder / "ü b.CSV"),
+                     "sender,receiver,tag,communicator,bytes,send_ns,receive_ns\r\n0,1,0,world,64,3000,3500\r\n");
+    }
+
+    void aReportThatDoesNotApplyHasNoRows()
+    {
+        COMPARE_TEXT(runWarpline({"stats", m_trace, "--report", "kernels", "--format", "json"}).out, "[]\n");
+    }
+
+    void theExampleIsSoundAndFillsTheMpiAndGpuReports()
+    {
+        for (const char* name :
+             {"functions", "kernels", "launches", "transfers", "messages", "message-list", "collectives"}) {
+            const Outcome outcome = runWarpline({"stats", exampleFolder, "--report", name, "--format", "json"});
+            COMPARE_TEXT(outcome.errors, "");
+            const QJsonObject row = outcome.json()[0].toObject();
+            for (const std::string_view column : findReport(name).columns)
+                COMPARE_IN(fmt::format("{} {}", name, column), row.contains(QLatin1StringView(column.data())), true);
+        }
+    }
+
+    void renderNeedsNoDisplay()
+    {
+        for (const std::string chart : {"timeline", "overview", "functions", "kernels"}) {
+            const std::string file = m_folder / (chart + ".png");
+            const Outcome outcome = runWarpline(
+                {"render", exampleFolder, "-o", file, "--chart", chart, "--size", "800x400", "--theme", "dark"});
+            COMPARE_TEXT(outcome.errors, "");
+            const QImage image(file.c_str());
+            QCOMPARE(image.size(), QSize(800, 400));
+            QVERIFY(image.pixelColor(0, 0).lightness() < 100);
+        }
+        QCOMPARE(runWarpline({"render", m_trace, "-o", m_folder / "a.svg"}).status, 0);
+        VERIFY_CONTAINS(contentOf(m_folder / "a.svg"), ">solve<");
+        QCOMPARE(runWarpline({"render", m_trace, "-o", m_folder / "a.pdf"}).status, 0);
+        QVERIFY(contentOf(m_folder / "a.pdf").starts_with("%PDF"));
+    }
+
+    void aDamagedIndexIsRebuiltUnseen()
+    {
+        const ScratchCache cache;
+        const std::vector<std::string> command{"stats", exampleFolder, "--report", "message-list", "--format", "csv"};
+        const std::string expected = runWarpline(command).out;
+        const auto file = filesUnder(cache.path()).at(0);
+        const std::string whole = contentOf(file);
+        for (std::size_t step = 0; step < 40; ++step) {
+            std::string damaged = whole;
+            damaged[whole.size() * step / 40] ^= 0x10;
+            setContent(file, damaged);
+            const Outcome outcome = runWarpline(command);
+            COMPARE_TEXT(outcome.errors + outcome.out, expected);
+        }
+    }
+
+    void mistakesEndWithStatusTwoAndTheCulprit()
+    {
+        const std::string picture = m_folder / "unwanted.png";
+        const std::vector<std::pair<std::vector<std::string>, std::string>> mistakes{
+            {{"info"}, "TRACE"},
+            {{"inof", m_trace}, "inof"},
+            {{m_trace}, "display"},
+            {{"info", m_folder / "absent"}, "absent"},
+            {{"info", m_trace, "--format", "xml"}, "xml"},
+            {{"stats", m_trace, "--report", "kernel"}, "kernels"},
+            {{"stats", m_trace, "--from", "5"}, "'5'"},
+            {{"stats", m_trace, "--from", "2us", "--to", "1us"}, "--from"},
+            {{"stats", m_trace, "--ranks", "7"}, "7"},
+            {{"stats", m_trace, "--match", "(", "--format", "csv"}, "'('"},
+            {{"stats", m_trace, "-o", m_folder / "absent/a.csv"}, "absent/a.csv"},
+            {{"render", m_trace, "-o", m_folder / "a.gif"}, "a.gif"},
+            {{"render", m_trace, "-o", m_folder / "absent/a.png"}, "absent/a.png"},
+            {{"render", m_trace, "-o", picture, "--size", "0x0"}, "--size"},
+            {{"render", m_trace, "-o", picture, "--chart", "pie"}, "timeline"},
+            {{"render", m_folder / "absent", "-o", picture}, "absent"},
+        };
+        for (const auto& [arguments, culprit] : mistakes) {
+            const Outcome outcome = runWarpline(arguments);
+            COMPARE_IN(arguments, outcome.status, 2);
+            COMPARE_TEXT(outcome.out, "");
+            VERIFY_CONTAINS(outcome.errors, culprit);
+        }
+        QVERIFY(!std::filesystem::exists(picture));
+    }
+};
+
+WARPLINE_SUITE(command_line, CommandLineTest)
+
+} // namespace warpline::test
+
+#include "command_line_test.moc"

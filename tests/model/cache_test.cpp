@@ -1,0 +1,135 @@
+// The life of an index file: built once, rebuilt when stale or damaged, never left half-written.
+#include "model/query/functions.h"
+#include "model/query/timeline.h"
+#include "model/report/report.h"
+#include "tests/model/random_trace.h"
+#include "tests/support/compare.h"
+#include "tests/support/small_trace.h"
+#include "tests/support/suite.h"
+
+#include <future>
+
+namespace warpline::test {
+namespace {
+
+std::string allReportsText(const Trace& trace)
+{
+    std::string text;
+    for (const Report& report : allReports())
+        text += reportText(trace, report.name);
+    return text;
+}
+
+bool openingBuildsAnIndex(const std::filesystem::path& path)
+{
+    bool built = false;
+    Trace::open(path, {.progress = [&](double) { built = true; }});
+    return built;
+}
+
+} // namespace
+
+class CacheTest : public QObject {
+    Q_OBJECT
+
+    ScratchFolder m_folder;
+    std::filesystem::path m_run = m_folder / "run";
+    std::string m_expected;
+
+private slots:
+    void initTestCase()
+    {
+        writeRandomTrace(m_run, 1, 400);
+        m_expected = allReportsText(Trace::open(m_run));
+    }
+
+    void aTraceIsIndexedOnceAndNeverWrittenTo()
+    {
+        const ScratchCache cache;
+        const auto before = filesUnder(m_run);
+        std::vector<double> progress;
+        Trace::open(m_run, {.progress = [&](double fraction) { progress.push_back(fraction); }});
+        QVERIFY(!progress.empty() && std::ranges::is_sorted(progress));
+        QVERIFY(progress.front() >= 0 && progress.back() <= 1);
+        QVERIFY(!openingBuildsAnIndex(m_run / "traces.otf2"));
+        QCOMPARE(filesUnder(cache.path()).size(), 1);
+        QCOMPARE(filesUnder(m_run), before);
+    }
+
+    void aChangedTraceIsIndexedAgain()
+    {
+        SmallTrace small(2);
+        COMPARE_TEXT(functionsText(small.calls(0, "0+a 10-a").calls(1, "0+b 5-b").open()), "a 1 10 10, b 1 5 5");
+        std::filesystem::remove(small.anchor().parent_path() / "traces/1.evt");
+        COMPARE_TEXT(functionsText(small.open()), "a 1 10 10");
+    }
+
+    void aDamagedIndexIsRebuiltAndNeverBelieved()
+    {
+        const ScratchCache cache;
+        Trace::open(m_run);
+        const auto file = filesUnder(cache.path()).at(0);
+        const std::string whole = contentOf(file);
+        for (std::size_t step = 0; step < 80; ++step) {
+            const std::size_t at = whole.size() * step / 80;
+            std::string damaged = step % 8 == 1 ? whole.substr(0, at + 1) : whole;
+            damaged[at] ^= 0x10;
+            setContent(file, damaged);
+            const Trace trace = Trace::open(m_run);
+            try {
+                COMPARE_IN(at, allReportsText(trace), m_expected);
+            } catch (const DamagedIndex&) {
+                COMPARE_IN(at, allReportsText(Trace::open(m_run)), m_expected);
+            }
+        }
+    }
+
+    void theCacheMayBeDeletedWhileATraceIsOpen()
+    {
+        const ScratchCache cache;
+        const Trace trace = Trace::open(m_run);
+        std::filesystem::remove_all(cache.path());
+        COMPARE_TEXT(allReportsText(trace), m_expected);
+        QVERIFY(openingBuildsAnIndex(m_run));
+    }
+
+    void simultaneousOpensShareOneIndex()
+    {
+        const ScratchCache cache;
+        std::array<std::future<std::string>, 4> results;
+        for (auto& result : results)
+            result = std::async(std::launch::async, [&] { return allReportsText(Trace::open(m_run)); });
+        for (auto& result : results)
+            COMPARE_TEXT(result.get(), m_expected);
+        QCOMPARE(filesUnder(cache.path()).size(), 1);
+    }
+
+    void aCancelledOpenLeavesNothingBehind()
+    {
+        const ScratchCache cache;
+        std::stop_source source;
+        const OpenOptions options{[&](double) { source.request_stop(); }, source.get_token()};
+        QVERIFY_THROWS_EXCEPTION(Cancelled, Trace::open(m_run, options));
+        QVERIFY(filesUnder(cache.path()).empty());
+        COMPARE_TEXT(allReportsText(Trace::open(m_run)), m_expected);
+    }
+
+    void everyReportAndTheTimelineCanBeCancelled()
+    {
+        const Trace trace = Trace::open(m_run);
+        const Scope scope{trace.definitions().wholeRange()};
+        std::stop_source source;
+        source.request_stop();
+        const RowSink ignore = [](std::initializer_list<Cell>) {};
+        for (const Report& report : allReports())
+            QVERIFY_THROWS_EXCEPTION(Cancelled, report.produce(trace, scope, ignore, source.get_token()));
+        const RowsQuery rows{scope.range, 100, {{LaneId{LocationId{0}}}}};
+        QVERIFY_THROWS_EXCEPTION(Cancelled, queryRows(trace, rows, source.get_token()));
+    }
+};
+
+WARPLINE_SUITE(cache, CacheTest)
+
+} // namespace warpline::test
+
+#include "cache_test.moc"

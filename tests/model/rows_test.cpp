@@ -1,0 +1,150 @@
+// Timeline rows and the overview, against the time that each function really has in each pixel.
+#include "model/query/timeline.h"
+#include "tests/model/random_trace.h"
+#include "tests/support/compare.h"
+#include "tests/support/suite.h"
+
+namespace warpline::test {
+namespace {
+
+constexpr int rowWidth = 200;
+
+using PixelTimes = std::map<std::string, Time>;
+
+/// The exclusive time of each function in each of `width` pixels of `step` nanoseconds.
+std::vector<PixelTimes> truePixels(const TrueLane& lane, Time from, Time step, int width)
+{
+    std::vector<PixelTimes> pixels(width);
+    std::vector<const TrueCall*> stack;
+    for (const TrueCall& call : lane.calls) {
+        stack.resize(call.depth);
+        for (Time x = std::max<Time>(0, (call.start - from) / step); x < width && from + x * step < call.end; ++x) {
+            const Time time = std::min(call.end, from + (x + 1) * step) - std::max(call.start, from + x * step);
+            if (time <= 0)
+                continue;
+            pixels[x][call.function] += time;
+            if (!stack.empty())
+                pixels[x][stack.back()->function] -= time;
+        }
+        stack.push_back(&call);
+    }
+    for (PixelTimes& pixel : pixels)
+        std::erase_if(pixel, [](const auto& entry) { return entry.second == 0; });
+    return pixels;
+}
+
+Group trueGroup(const std::string& name)
+{
+    for (const auto& [prefix, group] : {std::pair{"MPI", Group::Mpi},
+                                        {"omp", Group::OpenMp},
+                                        {"cuda", Group::CudaApi},
+                                        {"kernel", Group::Kernel},
+                                        {"HtoD", Group::Copy},
+                                        {"DtoH", Group::Copy}}) {
+        if (name.starts_with(prefix))
+            return group;
+    }
+    return Group::Application;
+}
+
+/// Whether `name` is a top function of a top group. An empty name stands for an idle pixel.
+bool winsPixel(const PixelTimes& pixel, const std::string& name)
+{
+    if (!pixel.contains(name))
+        return name.empty() && pixel.empty();
+    std::array<Time, groupCount> groups{};
+    for (const auto& [other, time] : pixel) {
+        groups[indexOf(trueGroup(other))] += time;
+        if (trueGroup(other) == trueGroup(name) && time > pixel.at(name))
+            return false;
+    }
+    return groups[indexOf(trueGroup(name))] == std::ranges::max(groups);
+}
+
+void checkRow(const RandomTrace& random, const Scope& scope, const TrueLane& lane)
+{
+    const Time from = scope.range.from.count();
+    const Time step = scope.range.length().count() / rowWidth + 1;
+    const RowsQuery query{
+        {scope.range.from, Nanoseconds{from + step * rowWidth}}, rowWidth, {{lane.id}}, scope.filter.match};
+    const RowPicture picture = queryRows(random.trace, query).at(0);
+    std::vector<const Run*> runs(rowWidth);
+    int end = 0;
+    for (const Run& run : picture.runs) {
+        QVERIFY(run.x >= end && run.width > 0 && run.x + run.width <= rowWidth);
+        end = run.x + run.width;
+        std::fill(runs.begin() + run.x, runs.begin() + end, &run);
+    }
+
+    // One pixel more on each side.
+    std::vector<PixelTimes> pixels = truePixels(lane, from - step, step, rowWidth + 2);
+    for (PixelTimes& pixel : pixels)
+        std::erase_if(pixel, [&](const auto& entry) { return !keepsName(scope, entry.first); });
+
+    // Only a tile of over 2,048 records is stored, and a filter never uses one.
+    const bool exact = lane.calls.size() <= 1024 || !scope.filter.match.empty();
+    for (int x = 0; x < rowWidth; ++x) {
+        const std::string shown = runs[x] ? random.nameOf(runs[x]->function) : "";
+        const auto context = [&] {
+            return fmt::format("{} location {} pixel {} shows '{}' of {}", describe(scope), indexOf(lane.id.location),
+                               x, shown, pixels[x + 1]);
+        };
+        Time busy = 0;
+        for (const auto& entry : pixels[x + 1])
+            busy += entry.second;
+        if (exact) {
+            COMPARE_IN(context(), winsPixel(pixels[x + 1], shown), true);
+            COMPARE_IN(context(), runs[x] ? Time{runs[x]->busy} : 0, (busy * fullyBusy + step - 1) / step);
+        } else if (shown.empty()) {
+            COMPARE_IN(context(), busy < step, true);
+        } else {
+            // Cells lie on their own grid, so a pixel may show a function from just beyond its edges.
+            COMPARE_IN(context(),
+                       pixels[x].contains(shown) || pixels[x + 1].contains(shown) || pixels[x + 2].contains(shown),
+                       true);
+        }
+    }
+}
+
+} // namespace
+
+class RowsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void eachPixelShowsTheTopFunctionOfTheTopGroup()
+    {
+        forEachScope([](const RandomTrace& random, const Scope& scope) {
+            for (const TrueLane& lane : random.truth.lanes)
+                checkRow(random, scope, lane);
+        });
+    }
+
+    void theOverviewShowsTheLoadOfEachGroup()
+    {
+        constexpr int slices = 8;
+        const RandomTrace& random = randomTraces().back();
+        const Time step = random.truth.duration / slices + 1;
+        std::vector<GroupLoad> expected(slices);
+        for (const TrueLane& lane : random.truth.lanes) {
+            const auto pixels = truePixels(lane, 0, step, slices);
+            for (int x = 0; x < slices; ++x) {
+                for (const auto& [name, time] : pixels[x])
+                    expected[x][indexOf(trueGroup(name))] += static_cast<float>(time) / step;
+            }
+        }
+        const auto overview = queryOverview(random.trace, slices);
+        QCOMPARE(overview.size(), slices);
+        for (int x = 0; x < slices; ++x) {
+            for (std::size_t group = 0; group < groupCount; ++group)
+                QVERIFY2(std::abs(overview[x][group] - expected[x][group]) < 0.02,
+                         fmt::format("{} is not {}", overview[x], expected[x]).c_str());
+        }
+    }
+};
+
+WARPLINE_SUITE(rows, RowsTest)
+
+} // namespace warpline::test
+
+#include "rows_test.moc"
