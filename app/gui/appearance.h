@@ -1,0 +1,16 @@
+// Dresses Qt's own widgets in the charts' theme. Widgets choose their look with the property "role".
+#pragma once
+
+#include "views/core/theme.h"
+
+class QLabel;
+
+namespace warpline {
+
+/// Applies the theme that the settings and the desktop ask for to the whole application, and returns it.
+Theme applyChosenTheme();
+
+/// A label that never reads its text as markup.
+QLabel* plainLabel(const QString& text, const char* role);
+
+} // namespace warpline

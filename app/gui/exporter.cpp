@@ -1,0 +1,121 @@
+#include "app/gui/exporter.h"
+
+#include "app/gui/settings.h"
+#include "model/export/output_file.h"
+#include "model/export/table_writer.h"
+#include "views/core/text.h"
+#include "views/panels/problem_panel.h"
+
+#include <QClipboard>
+#include <QFileDialog>
+#include <QGuiApplication>
+#include <QProgressDialog>
+#include <QRegularExpression>
+
+namespace warpline {
+
+namespace {
+
+PictureRequest pictureOf(const ViewState& state, const Chart& chart, const Panel& panel)
+{
+    const FigureMaker own = panel.figureMaker();
+    return {.trace = state.trace(),
+            .scope = state.scope(),
+            .title = chart.title,
+            .makeFigure = own ? own : FigureMaker(chart.makeFigure),
+            .theme = state.scene().theme,
+            .width = std::max(panel.width(), 900),
+            .scale = 2};
+}
+
+QString extensionOf(const QString& type)
+{
+    return type.section("*.", 1).chopped(1);
+}
+
+} // namespace
+
+Exporter::Exporter(QWidget* window)
+    : QObject(window)
+    , m_window(window)
+{
+}
+
+void Exporter::savePicture(const ViewState& state, const Chart& chart, const Panel& panel)
+{
+    save(state, chart.name, {"PNG image (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)"},
+         [request = pictureOf(state, chart, panel)](const std::filesystem::path& path, const std::stop_token& stop) {
+             writePicture(path, request, stop);
+         });
+}
+
+void Exporter::copyPicture(const ViewState& state, const Chart& chart, const Panel& panel)
+{
+    Job* job = createJob();
+    job->start([request
+                = pictureOf(state, chart, panel)](const std::stop_token& stop) { return renderPicture(request, stop); },
+               [this, job](const QImage& image) {
+                   job->parent()->deleteLater();
+                   QGuiApplication::clipboard()->setImage(image);
+                   emit finished("Copied the picture");
+               });
+}
+
+void Exporter::saveReport(const ViewState& state, const Report& report)
+{
+    save(state, report.name, {"CSV table (*.csv)"},
+         [&report, trace = state.trace(), scope = state.scope()](const auto& path, const std::stop_token& stop) {
+             writeFile(path,
+                       [&](std::ostream& out) { writeReport(out, TableFormat::Csv, report, trace, scope, stop); });
+         });
+}
+
+void Exporter::saveProblems(const ViewState& state)
+{
+    save(state, "problems", {"CSV table (*.csv)"}, [trace = state.trace()](const auto& path, const std::stop_token&) {
+        writeFile(path, [&](std::ostream& out) { writeProblemsAsCsv(out, trace.definitions()); });
+    });
+}
+
+void Exporter::save(const ViewState& state, std::string_view what, const QStringList& types, const Writer& write)
+{
+    // Without a dot in the name, the chosen type supplies the extension.
+    const QString title = displayText(state.definitions().title, 60).replace(QRegularExpression("[^\\w-]+"), "-");
+    auto* dialog = new QFileDialog(m_window, "Export", Settings().exportFolder());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setNameFilters(types);
+    dialog->setDefaultSuffix(extensionOf(types.front()));
+    dialog->selectFile(title + "-" + displayText(what));
+    connect(dialog, &QFileDialog::filterSelected, dialog,
+            [dialog](const QString& type) { dialog->setDefaultSuffix(extensionOf(type)); });
+    connect(dialog, &QFileDialog::fileSelected, this, [this, write](const QString& path) {
+        Settings().setExportFolder(QFileInfo(path).path());
+        Job* job = createJob();
+        job->start(
+            [write, path](const std::stop_token& stop) {
+                write(path.toStdString(), stop);
+                return path;
+            },
+            [this, job](const QString& written) {
+                job->parent()->deleteLater();
+                emit finished("Saved " + written);
+            });
+    });
+    dialog->open();
+}
+
+Job* Exporter::createJob()
+{
+    auto* progress = new QProgressDialog("Exporting…", "Cancel", 0, 0, m_window);
+    progress->setMinimumDuration(500);
+    progress->setValue(0);
+    auto* job = new Job(progress);
+    connect(progress, &QProgressDialog::canceled, progress, &QObject::deleteLater);
+    connect(progress, &QDialog::rejected, progress, &QObject::deleteLater);
+    connect(job, &Job::failed, progress, &QObject::deleteLater);
+    connect(job, &Job::failed, this, &Exporter::failed);
+    return job;
+}
+
+} // namespace warpline

@@ -1,0 +1,38 @@
+// Takes pictures and tables out of the window: asks for a file, then writes it in the background.
+#pragma once
+
+#include "model/report/report.h"
+#include "views/charts/chart.h"
+#include "views/export/picture.h"
+
+namespace warpline {
+
+/// Each export shows the range and the filter that hold when it is asked for, and outlives the trace's workspace.
+class Exporter : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Exporter(QWidget* window);
+
+    void savePicture(const ViewState& state, const Chart& chart, const Panel& panel);
+    void copyPicture(const ViewState& state, const Chart& chart, const Panel& panel);
+    void saveReport(const ViewState& state, const Report& report);
+    void saveProblems(const ViewState& state);
+
+signals:
+    void finished(const QString& message);
+    void failed(const warpline::Failure& failure);
+
+private:
+    using Writer = std::function<void(const std::filesystem::path&, const std::stop_token&)>;
+
+    /// `types` are a file dialog's filters, each with one extension: "PNG image (*.png)".
+    void save(const ViewState& state, std::string_view what, const QStringList& types, const Writer& write);
+
+    /// A job with a progress dialog, which shows if the job is slow. Delete the job's parent when it is done.
+    Job* createJob();
+
+    QWidget* m_window;
+};
+
+} // namespace warpline

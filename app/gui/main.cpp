@@ -1,0 +1,32 @@
+// warpline-gui [TRACE...] opens a window for each trace. warpline-gui --render ARGS writes a picture.
+#include "app/gui/main_window.h"
+#include "app/gui/render_command.h"
+
+#include <QApplication>
+
+#include <clocale>
+
+int main(int argc, char** argv)
+{
+    const std::vector<std::string> arguments(argv + 1, argv + argc);
+    if (!arguments.empty() && arguments.front() == "--render")
+        return warpline::runRenderCommand({arguments.begin() + 1, arguments.end()});
+
+    // Qt gets no arguments, so that it takes no trace's name for an option of its own.
+    int count = 1;
+    const QApplication application(count, argv);
+    // Qt adopts the user's locale, but the model's figures must not depend on it.
+    std::setlocale(LC_NUMERIC, "C");
+    QApplication::setApplicationName("Warpline");
+    QApplication::setWindowIcon(QIcon(":/icons/warpline.svg"));
+    QApplication::setStyle("Fusion");
+
+    std::vector<std::unique_ptr<warpline::MainWindow>> windows;
+    for (std::size_t i = 0; i < std::max<std::size_t>(arguments.size(), 1); ++i) {
+        windows.push_back(std::make_unique<warpline::MainWindow>());
+        if (i < arguments.size())
+            windows.back()->open(QString::fromStdString(arguments[i]));
+        windows.back()->show();
+    }
+    return QApplication::exec();
+}

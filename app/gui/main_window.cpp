@@ -1,0 +1,252 @@
+#include "app/gui/main_window.h"
+
+#include "app/gui/appearance.h"
+#include "app/gui/exporter.h"
+#include "app/gui/filter_controls.h"
+#include "app/gui/pages.h"
+#include "app/gui/settings.h"
+#include "app/gui/workspace.h"
+#include "model/report/units.h"
+#include "views/core/text.h"
+
+#include <QApplication>
+#include <QBoxLayout>
+#include <QDropEvent>
+#include <QFileDialog>
+#include <QLabel>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QScreen>
+#include <QStackedWidget>
+#include <QStatusBar>
+#include <QStyle>
+#include <QToolBar>
+#include <QToolButton>
+
+namespace warpline {
+
+namespace {
+
+QString traceSummary(const Definitions& definitions)
+{
+    const auto streams = std::count_if(definitions.locations.begin(), definitions.locations.end(),
+                                       [](const Location& location) { return location.kind == LocationKind::Stream; });
+    QStringList parts{displayText(definitions.title, 60), countText(definitions.processes.size(), "rank")};
+    if (streams > 0)
+        parts << countText(streams, "GPU stream");
+    parts << displayText(formatMagnitude(static_cast<double>(definitions.events))) + " events";
+    if (!definitions.creator.empty())
+        parts << displayText(definitions.creator, 60);
+    return parts.join(" · ");
+}
+
+QString droppedPath(const QDropEvent& event)
+{
+    return event.mimeData()->urls().value(0).toLocalFile();
+}
+
+} // namespace
+
+MainWindow::MainWindow()
+    : m_startPage(new StartPage)
+    , m_loadingPage(new LoadingPage)
+    , m_banner(new ErrorBanner)
+    , m_pages(new QStackedWidget)
+    , m_exporter(new Exporter(this))
+    , m_summary(plainLabel({}, "muted"))
+    , m_problems(new QToolButton)
+    , m_theme(applyChosenTheme())
+{
+    setAcceptDrops(true);
+    setContextMenuPolicy(Qt::NoContextMenu);
+    setCentralWidget(new QWidget);
+    auto* layout = new QVBoxLayout(centralWidget());
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(m_banner);
+    layout->addWidget(m_pages, 1);
+    m_pages->addWidget(m_startPage);
+    m_pages->addWidget(m_loadingPage);
+
+    m_summary->setIndent(6);
+    m_summary->setMinimumWidth(1);
+    m_problems->setObjectName("problem-count");
+    m_problems->setFocusPolicy(Qt::TabFocus);
+    statusBar()->setSizeGripEnabled(false);
+    statusBar()->addWidget(m_summary, 1);
+    statusBar()->addPermanentWidget(m_problems);
+
+    m_toolBar = addToolBar("Tools");
+    m_toolBar->setMovable(false);
+    addFileMenu();
+    addEditMenu();
+    addViewMenu();
+    m_chartMenu = menuBar()->addMenu("&Chart");
+    addTool(m_chartMenu->menuAction(), "Charts");
+    addFilterMenu();
+    addHelpMenu();
+
+    connect(m_startPage, &StartPage::dialogRequested, this, [this] { chooseTrace(false); });
+    connect(m_startPage, &StartPage::traceChosen, this, &MainWindow::open);
+    connect(m_loadingPage, &LoadingPage::cancelled, this, &MainWindow::endLoading);
+    connect(m_problems, &QToolButton::clicked, this, [this] { m_workspace->showProblems(); });
+    connect(m_exporter, &Exporter::failed, this, &MainWindow::report);
+    connect(m_exporter, &Exporter::finished, this,
+            [this](const QString& text) { statusBar()->showMessage(text, 8000); });
+    connect(&m_openJob, &Job::failed, this, [this](const Failure& failure) {
+        endLoading();
+        m_banner->showError(failure.message);
+    });
+
+    if (!restoreGeometry(Settings().geometry()))
+        resize(QSize(1600, 1000).boundedTo(screen()->availableSize() * 0.94));
+    endLoading();
+}
+
+void MainWindow::open(const QString& path)
+{
+    m_rebuiltIndex = false;
+    load(QDir::cleanPath(QFileInfo(path).absoluteFilePath()), std::nullopt);
+}
+
+void MainWindow::load(const QString& path, const std::optional<Scope>& scope)
+{
+    m_banner->hide();
+    m_loadingPage->begin(path);
+    m_pages->setCurrentWidget(m_loadingPage);
+    m_loadingPage->setFocus();
+    // The job is a member, so its work ends before the page goes.
+    m_openJob.start(
+        [path, page = m_loadingPage](const std::stop_token& stop) {
+            const auto progress = [&](double share) {
+                QMetaObject::invokeMethod(page, [page, share, stop] {
+                    if (!stop.stop_requested())
+                        page->setProgress(share);
+                });
+            };
+            return Trace::open(path.toStdString(), {progress, stop});
+        },
+        [this, path, scope](const Trace& trace) {
+            showTrace(path, trace);
+            if (scope) {
+                m_workspace->state().setFilter(scope->filter);
+                m_workspace->state().zoomTo(scope->range);
+            }
+        });
+    enableActions();
+}
+
+void MainWindow::showTrace(const QString& path, const Trace& trace)
+{
+    closeTrace();
+    m_path = path;
+    Settings().addRecentTrace(path);
+    m_workspace = new Workspace(Scene(trace, m_theme, font()), *m_exporter);
+    m_pages->addWidget(m_workspace);
+    ViewState& state = m_workspace->state();
+    for (const auto signal : {&ViewState::rangeChanged, &ViewState::filterChanged, &ViewState::selectionChanged})
+        connect(&state, signal, this, &MainWindow::enableActions);
+    connect(&state, &ViewState::failed, this, &MainWindow::report);
+    m_chips = m_toolBar->addWidget(createFilterChips(state));
+    fillWorkspaceMenus();
+
+    const Definitions& definitions = trace.definitions();
+    std::uint64_t problems = 0;
+    for (const Problem& problem : definitions.problems)
+        problems += problem.count;
+    m_problems->setText((problems > 0 ? countText(problems, "problem") : "No problems") + " in this trace");
+    m_problems->setProperty("role", problems > 0 ? "warning" : "flat");
+    m_problems->style()->unpolish(m_problems);
+    m_problems->style()->polish(m_problems);
+    m_summary->setText(traceSummary(definitions));
+    setWindowTitle(displayText(definitions.title, 100) + " – Warpline");
+    endLoading();
+    m_workspace->arrange(Settings().panels());
+    m_workspace->setFocus();
+}
+
+void MainWindow::closeTrace()
+{
+    if (!m_workspace)
+        return;
+    Settings().setPanels(m_workspace->saveState());
+    delete std::exchange(m_chips, nullptr);
+    delete std::exchange(m_workspace, nullptr);
+    fillWorkspaceMenus();
+    m_summary->clear();
+    setWindowTitle({});
+}
+
+void MainWindow::endLoading()
+{
+    m_openJob.cancel();
+    m_pages->setCurrentWidget(m_workspace ? static_cast<QWidget*>(m_workspace) : m_startPage);
+    enableActions();
+}
+
+void MainWindow::report(const Failure& failure)
+{
+    // Every panel may meet the same damage, and one rebuild answers them all.
+    if (failure.damagedIndex && isLoading())
+        return;
+    if (failure.damagedIndex && m_workspace && !std::exchange(m_rebuiltIndex, true))
+        load(m_path, m_workspace->state().scope());
+    else
+        m_banner->showError(failure.message);
+}
+
+void MainWindow::chooseTrace(bool folder)
+{
+    const QString start = QFileInfo(Settings().recentTraces().value(0)).path();
+    auto* dialog = new QFileDialog(this, folder ? "Open a Trace's Folder" : "Open a Trace", start);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(folder ? QFileDialog::Directory : QFileDialog::ExistingFile);
+    if (!folder)
+        dialog->setNameFilters({"Traces (*.otf2)", "All files (*)"});
+    connect(dialog, &QFileDialog::fileSelected, this, &MainWindow::open);
+    dialog->open();
+}
+
+void MainWindow::applyTheme()
+{
+    const Theme theme = applyChosenTheme();
+    for (QWidget* widget : QApplication::topLevelWidgets()) {
+        if (auto* other = qobject_cast<MainWindow*>(widget)) {
+            other->m_theme = theme;
+            if (other->m_workspace)
+                other->m_workspace->state().setTheme(theme);
+        }
+    }
+}
+
+bool MainWindow::event(QEvent* event)
+{
+    if (event->type() == QEvent::ThemeChange)
+        QMetaObject::invokeMethod(this, &MainWindow::applyTheme, Qt::QueuedConnection);
+    return QMainWindow::event(event);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    if (!droppedPath(*event).isEmpty()) {
+        // To accept a move would let the source delete the trace.
+        event->setDropAction(Qt::CopyAction);
+        event->accept();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    open(droppedPath(*event));
+}
+
+void MainWindow::closeEvent(QCloseEvent*)
+{
+    Settings().setGeometry(saveGeometry());
+    closeTrace();
+    endLoading();
+}
+
+} // namespace warpline

@@ -1,0 +1,144 @@
+#include "app/gui/settings.h"
+#include "tests/app/gui/window_driver.h"
+#include "tests/support/suite.h"
+#include "tests/views/sample_trace.h"
+
+#include <QDockWidget>
+#include <QMimeData>
+#include <QPushButton>
+#include <QTest>
+#include <QToolButton>
+
+namespace warpline::test {
+
+class WindowOpeningTest : public QObject {
+    Q_OBJECT
+
+    static void push(const QWidget& window, const QString& text)
+    {
+        QCoreApplication::processEvents();
+        for (QPushButton* button : window.findChildren<QPushButton*>()) {
+            if (button->isVisible() && button->text().startsWith(text))
+                return QTest::mouseClick(button, Qt::LeftButton);
+        }
+        QFAIL(qPrintable("No button " + text));
+    }
+
+    SampleTrace m_sample;
+
+private slots:
+    void init() { forgetSettings(); }
+
+    void opensFromTheDialogWithAllPanelsInASmallWindow()
+    {
+        WindowDriver driver;
+        push(driver.window, "Open a Trace");
+        QVERIFY(driver.answerFileDialog(m_sample.path()));
+        QVERIFY(driver.waitForTrace());
+        QCOMPARE(driver.window.size(), QSize(1280, 720));
+        for (const char* name : {"overview", "timeline", "functions", "kernels", "selection"})
+            QVERIFY2(driver.panel(name)->isVisible(), name);
+        QVERIFY(!driver.panel("problems")->isVisible());
+    }
+
+    void opensADroppedFolderWithoutMovingIt()
+    {
+        WindowDriver driver;
+        QMimeData data;
+        data.setUrls({QUrl::fromLocalFile(QFileInfo(m_sample.path()).path())});
+        QDragEnterEvent enter({50, 50}, Qt::CopyAction | Qt::MoveAction, &data, Qt::LeftButton, Qt::ShiftModifier);
+        QCoreApplication::sendEvent(&driver.window, &enter);
+        QDropEvent drop({50, 50}, Qt::CopyAction | Qt::MoveAction, &data, Qt::LeftButton, Qt::ShiftModifier);
+        QCoreApplication::sendEvent(&driver.window, &drop);
+        QCOMPARE(drop.dropAction(), Qt::CopyAction);
+        QVERIFY(driver.waitForTrace());
+    }
+
+    void theStartPageAndTheMenuListRecentTraces()
+    {
+        WindowDriver driver;
+        QVERIFY(driver.open(m_sample.path()));
+        driver.press(Qt::Key_W, Qt::ControlModifier);
+        QVERIFY(!driver.window.workspace());
+        push(driver.window, "sample");
+        QVERIFY(driver.waitForTrace());
+        QVERIFY(driver.choose({"File", "Open Recent", "sample"}));
+        QVERIFY(driver.waitForTrace());
+    }
+
+    void cancelKeepsTheTraceThatWasOpen()
+    {
+        const SampleTrace other({.ranks = 5});
+        WindowDriver driver;
+        QVERIFY(driver.open(m_sample.path()));
+        driver.window.open(other.path());
+        QTest::keyClick(driver.window.focusWidget(), Qt::Key_Space);
+        QVERIFY(driver.waitForTrace());
+        QCOMPARE(driver.state().definitions().processes.size(), 2U);
+    }
+
+    void anUnreadableTraceIsNamed()
+    {
+        WindowDriver driver;
+        QVERIFY(!driver.open(m_sample.scratch("absent.otf2")));
+        QVERIFY(driver.error().contains("absent.otf2"));
+        QVERIFY(Settings().recentTraces().isEmpty());
+    }
+
+    void aDamagedIndexIsRebuiltOnceAndTheViewIsKept()
+    {
+        WindowDriver driver;
+        QVERIFY(driver.open(m_sample.path()));
+        driver.state().zoomTo({100us, 200us});
+        emit driver.state().failed({"bad sum", true});
+        QVERIFY(driver.window.isLoading());
+        QVERIFY(driver.waitForTrace());
+        QCOMPARE(driver.state().range(), (TimeRange{100us, 200us}));
+        QCOMPARE(driver.error(), "");
+        emit driver.state().failed({"bad sum", true});
+        QCOMPARE(driver.error(), "bad sum");
+    }
+
+    void theStatusBarLeadsToTheProblems()
+    {
+        const SampleTrace damaged({.strayLeave = true});
+        WindowDriver driver;
+        QVERIFY(driver.open(damaged.path()));
+        auto* count = driver.window.findChild<QToolButton*>("problem-count");
+        QCOMPARE(count->text(), "1 problem in this trace");
+        QTest::mouseClick(count, Qt::LeftButton);
+        QTRY_VERIFY(labelStarting(*driver.panel("problems"), "1 × stray-leave"));
+    }
+
+    void themeAndPanelsAreRememberedAndCanBeReset()
+    {
+        {
+            WindowDriver first;
+            QVERIFY(first.open(m_sample.path()));
+            QVERIFY(first.choose({"View", "Theme", "Dark"}));
+            QVERIFY(first.choose({"Chart", "Functions"}));
+            first.window.close();
+        }
+        WindowDriver second;
+        QVERIFY(second.open(m_sample.path()));
+        QCOMPARE(second.timeline().grab().toImage().pixelColor(1, 1), Theme{.dark = true}.base());
+        QVERIFY(!second.panel("functions")->isVisible());
+        QVERIFY(second.choose({"View", "Reset Panels"}));
+        QVERIFY(second.panel("functions")->isVisible());
+    }
+
+    void unreadableSettingsGiveTheUsualLayout()
+    {
+        Settings().setPanels("nonsense");
+        Settings().setGeometry("nonsense");
+        WindowDriver driver;
+        QVERIFY(driver.open(m_sample.path()));
+        QVERIFY(driver.panel("functions")->isVisible());
+    }
+};
+
+WARPLINE_SUITE(window_opening, WindowOpeningTest)
+
+} // namespace warpline::test
+
+#include "window_opening_test.moc"

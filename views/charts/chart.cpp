@@ -1,0 +1,32 @@
+#include "views/charts/chart.h"
+
+namespace warpline {
+
+Chart overviewChart();
+Chart timelineChart();
+Chart functionsChart();
+Chart kernelsChart();
+
+std::span<const Chart> allCharts()
+{
+    static const std::array charts{
+        overviewChart(),
+        timelineChart(),
+        functionsChart(),
+        kernelsChart(),
+    };
+    return charts;
+}
+
+const Chart& findChart(std::string_view name)
+{
+    std::string names;
+    for (const Chart& chart : allCharts()) {
+        if (chart.name == name)
+            return chart;
+        names += (names.empty() ? "" : ", ") + std::string(chart.name);
+    }
+    throw Error("There is no chart '" + std::string(name) + "'. Choose one of: " + names + ".");
+}
+
+} // namespace warpline

@@ -1,0 +1,74 @@
+// The master timeline as a chart. In a picture, all of its rows are fitted in.
+#include "model/query/functions.h"
+#include "views/charts/chart.h"
+#include "views/core/ruler.h"
+#include "views/timeline/frame_painter.h"
+#include "views/timeline/row_labels.h"
+#include "views/timeline/timeline_panel.h"
+
+#include <QPainter>
+
+namespace warpline {
+
+namespace {
+
+constexpr double tallestUsualPlot = 1400;
+
+QString paintWholeTimeline(QPainter& painter, const Scene& scene, TimelineView view, const QRect& area,
+                           const std::stop_token& stop)
+{
+    if (view.layout->rows().empty()) {
+        paintEmptyReason(painter, scene, area, "This trace has no processes");
+        return {};
+    }
+    const int gutter = std::min(gutterWidth(scene), area.width() / 3);
+    const QRect plot = area.adjusted(gutter, std::min(rulerHeight(scene), area.height() - 1), 0, 0);
+    view.size = plot.size();
+    // A vector picture will be enlarged, so it gets finer boxes.
+    view.scale = dynamic_cast<QImage*>(painter.device()) ? painter.device()->devicePixelRatio() : 2;
+    view.rowHeight = std::min(plot.height() / view.layout->height(), 4.0 * scene.line());
+    const TimelineFrame frame = queryFrame(scene.trace, view, stop);
+
+    paintRuler(painter, scene, {view.scope.range, static_cast<double>(plot.left()), view.axis().width}, area.top());
+    paintMessageDensity(painter, scene, frame, plot.left(), plot.top());
+    painter.save();
+    painter.translate(plot.topLeft());
+    paintRowLabels(painter, scene, view, gutter);
+    paintFrame(painter, scene, frame);
+    painter.restore();
+    return frame.note();
+}
+
+} // namespace
+
+Figure timelineFigure(const Scene& scene, const Scope& scope, const TimelineOptions& options,
+                      const std::stop_token& stop)
+{
+    const TimelineView view{.scope = scope,
+                            .layout = std::make_shared<RowLayout>(scene.definitions(), scope.filter, options.folds),
+                            .messages = options.messages,
+                            .launches = options.launches};
+    std::set<Group> groups;
+    for (const FunctionStatistics& entry : queryFunctions(scene.trace, scope, stop))
+        groups.insert(scene.definitions()[entry.function].group);
+    groups.erase(Group::Idle);
+    const double plotHeight
+        = std::clamp(view.layout->height() * scene.line() * 1.6, 4.0 * scene.line(), tallestUsualPlot);
+    return {.height = rulerHeight(scene) + qRound(plotHeight),
+            .legend = {groups.begin(), groups.end()},
+            .paint = [scene, view, stop](QPainter& painter, const QRect& area) {
+                return paintWholeTimeline(painter, scene, view, area, stop);
+            }};
+}
+
+Chart timelineChart()
+{
+    return {.name = "timeline",
+            .title = "Timeline",
+            .placement = Placement::Centre,
+            .createPanel = [](ViewState& state) -> Panel* { return new TimelinePanel(state); },
+            .makeFigure = [](const Scene& scene, const Scope& scope,
+                             const std::stop_token& stop) { return timelineFigure(scene, scope, {}, stop); }};
+}
+
+} // namespace warpline

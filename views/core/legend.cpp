@@ -1,0 +1,71 @@
+#include "views/core/legend.h"
+
+#include "views/core/text.h"
+
+#include <QPainter>
+
+namespace warpline {
+
+namespace {
+
+std::vector<QRect> legendCells(const Scene& scene, const std::vector<Group>& groups, int width)
+{
+    const QFontMetrics metrics(scene.font);
+    std::vector<QRect> cells;
+    QPoint at;
+    for (const Group group : groups) {
+        const QSize size(metrics.horizontalAdvance(displayText(groupName(group))) + 2 * scene.line(),
+                         scene.line() * 3 / 2);
+        if (at.x() > 0 && at.x() + size.width() > width)
+            at = {0, at.y() + size.height()};
+        cells.emplace_back(at, size);
+        at.rx() += size.width();
+    }
+    return cells;
+}
+
+} // namespace
+
+std::vector<Group> groupsInUse(const Definitions& definitions)
+{
+    std::array<bool, groupCount> used{};
+    for (const Function& function : definitions.functions)
+        used[indexOf(function.group)] |= function.used;
+    std::vector<Group> groups;
+    for (std::size_t i = 0; i < indexOf(Group::Idle); ++i) {
+        if (used[i])
+            groups.push_back(static_cast<Group>(i));
+    }
+    return groups;
+}
+
+int legendHeight(const Scene& scene, const std::vector<Group>& groups, int width)
+{
+    return groups.empty() ? 0 : legendCells(scene, groups, width).back().bottom() + 1;
+}
+
+void paintLegend(QPainter& painter, const Scene& scene, const std::vector<Group>& groups, const QRect& area)
+{
+    const std::vector<QRect> cells = legendCells(scene, groups, area.width());
+    painter.setFont(scene.font);
+    painter.setPen(scene.theme.muted());
+    for (std::size_t i = 0; i < groups.size(); ++i) {
+        const QRect cell = cells[i].translated(area.topLeft());
+        const int taken = paintSwatch(painter, scene, cell, scene.theme.color(groups[i]));
+        drawElided(painter, cell.adjusted(taken, 0, 0, 0), displayText(groupName(groups[i])));
+    }
+}
+
+int paintSwatch(QPainter& painter, const Scene& scene, const QRect& area, const QColor& color)
+{
+    const int side = scene.line() * 2 / 3;
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(color);
+    painter.drawRoundedRect(QRect(area.left(), area.top() + (area.height() - side) / 2, side, side), 2, 2);
+    painter.restore();
+    return scene.line();
+}
+
+} // namespace warpline

@@ -1,0 +1,52 @@
+#include "views/core/panel.h"
+
+#include <QClipboard>
+#include <QContextMenuEvent>
+#include <QGuiApplication>
+#include <QMenu>
+#include <QPainter>
+
+namespace warpline {
+
+Panel::Panel(ViewState& state)
+    : m_state(state)
+{
+    connect(&state, &ViewState::themeChanged, this, qOverload<>(&QWidget::update));
+}
+
+void Panel::setNote(const QString& note)
+{
+    m_note = note;
+    emit noteChanged(note);
+}
+
+void Panel::addActionsAt(QMenu&, QPoint) { }
+
+void Panel::addCopyNameAction(QMenu& menu, FunctionId function)
+{
+    menu.addAction("Copy Full Name", this, [this, function] {
+        QGuiApplication::clipboard()->setText(QString::fromStdString(m_state.definitions()[function].name));
+    });
+}
+
+void Panel::contextMenuEvent(QContextMenuEvent* event)
+{
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    addActionsAt(*menu, event->pos());
+    menu->addSeparator();
+    menu->addActions(actions());
+    if (menu->isEmpty())
+        delete menu;
+    else
+        menu->popup(event->globalPos());
+}
+
+void paintEmptyReason(QPainter& painter, const Scene& scene, const QRect& area, const QString& reason)
+{
+    painter.setFont(scene.font);
+    painter.setPen(scene.theme.muted());
+    painter.drawText(area.adjusted(scene.line(), 0, -scene.line(), 0), Qt::AlignCenter | Qt::TextWordWrap, reason);
+}
+
+} // namespace warpline

@@ -1,0 +1,46 @@
+// What all panels share: the view state, a note for the title bar, and a menu made of the panel's actions.
+#pragma once
+
+#include "views/core/figure.h"
+#include "views/core/view_state.h"
+
+#include <QWidget>
+
+class QMenu;
+
+namespace warpline {
+
+class Panel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit Panel(ViewState& state);
+
+    QString note() const { return m_note; }
+
+    /// The chart as this panel's options have it. Empty if that is no different from the chart's own figure.
+    virtual FigureMaker figureMaker() const { return {}; }
+
+signals:
+    void noteChanged(const QString& note);
+
+protected:
+    ViewState& state() const { return m_state; }
+    const Scene& scene() const { return m_state.scene(); }
+    void setNote(const QString& note);
+
+    /// Adds what applies to the thing at `position`. The panel's own actions follow.
+    virtual void addActionsAt(QMenu& menu, QPoint position);
+    void addCopyNameAction(QMenu& menu, FunctionId function);
+
+    void contextMenuEvent(QContextMenuEvent* event) override;
+
+private:
+    ViewState& m_state;
+    QString m_note;
+};
+
+/// Says in the middle of `area` why a chart is empty.
+void paintEmptyReason(QPainter& painter, const Scene& scene, const QRect& area, const QString& reason);
+
+} // namespace warpline

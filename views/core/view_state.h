@@ -1,0 +1,90 @@
+// One range, one selection and one filter for an open trace. Every panel follows them.
+#pragma once
+
+#include "model/query/details.h"
+#include "views/core/job.h"
+#include "views/core/theme.h"
+
+#include <QDeadlineTimer>
+
+namespace warpline {
+
+/// A call, a message or nothing.
+struct Selection {
+    std::optional<Call> call;
+    std::optional<CallDetails> details; ///< Follows `call` a moment later.
+    std::optional<Message> message;
+
+    std::optional<TimeRange> range() const;
+};
+
+class ViewState : public QObject {
+    Q_OBJECT
+
+public:
+    explicit ViewState(Scene scene);
+
+    const Scene& scene() const { return m_scene; }
+    const Trace& trace() const { return m_scene.trace; }
+    const Definitions& definitions() const { return m_scene.definitions(); }
+    const Scope& scope() const { return m_scope; }
+    TimeRange range() const { return m_scope.range; }
+    const Filter& filter() const { return m_scope.filter; }
+    const Selection& selection() const { return m_selection; }
+
+    void setTheme(Theme theme);
+    void setFilter(const Filter& filter);
+
+    /// One step that can be undone.
+    void zoomTo(TimeRange range);
+
+    /// Part of a gesture: calls in quick succession are undone together.
+    void glideTo(TimeRange range);
+
+    /// Zooms around the pointer, or around the middle if the pointer is elsewhere. A factor below 1 zooms in.
+    void zoomBy(double factor);
+    void panBy(double shareOfRange);
+    void setPointerTime(std::optional<Nanoseconds> time) { m_pointerTime = time; }
+
+    bool canUndo() const { return !m_undo.empty(); }
+    bool canRedo() const { return !m_redo.empty(); }
+    void undoZoom();
+    void redoZoom();
+
+    void select(CallId id);
+    void select(MessageId id);
+    void clearSelection();
+
+    /// Selects the call that is entered next, or the one before, in the selected call's row.
+    void selectNeighbour(bool next);
+
+    /// Brings the selection into sight. It pans and widens the rank filter where it must, but keeps the zoom.
+    void revealSelection();
+    void zoomToSelection();
+
+    /// Runs quick queries on this thread, and reports a failure instead of throwing it through Qt.
+    void attempt(const std::function<void()>& queries);
+
+signals:
+    void rangeChanged();
+    void filterChanged();
+    void selectionChanged();
+    void themeChanged();
+    void revealRequested(warpline::LaneId lane);
+    void failed(const warpline::Failure& failure);
+
+private:
+    void travel(std::vector<TimeRange>& from, std::vector<TimeRange>& to);
+    void revealRow();
+
+    Scene m_scene;
+    Scope m_scope;
+    Selection m_selection;
+    std::vector<TimeRange> m_undo;
+    std::vector<TimeRange> m_redo;
+    QDeadlineTimer m_gesture;
+    std::optional<Nanoseconds> m_pointerTime;
+    Job m_detailsJob{this};
+};
+
+} // namespace warpline

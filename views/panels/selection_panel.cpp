@@ -1,0 +1,154 @@
+#include "views/panels/selection_panel.h"
+
+#include "views/core/text.h"
+
+#include <QGridLayout>
+#include <QKeyEvent>
+#include <QLabel>
+#include <QScrollArea>
+
+namespace warpline {
+
+namespace {
+
+/// A label wraps only between words, and names and paths have none. So it is offered a break after punctuation.
+QString breakable(const QString& text)
+{
+    QString result;
+    int unbroken = 0;
+    for (const QChar character : text) {
+        result += character;
+        unbroken = character.isSpace() ? 0 : unbroken + 1;
+        if ((unbroken > 12 && QStringView(u"_/<(,").contains(character))
+            || (unbroken > 24 && !character.isHighSurrogate())) {
+            result += QChar(0x200b);
+            unbroken = 0;
+        }
+    }
+    return result;
+}
+
+/// Plain text, which is a link if it is given an action.
+class DetailLabel : public QLabel {
+public:
+    DetailLabel(const QString& text, const char* role, std::function<void()> action = {})
+        : m_action(std::move(action))
+    {
+        setTextFormat(Qt::PlainText);
+        setText(breakable(text));
+        setWordWrap(true);
+        setAlignment(Qt::AlignLeft | Qt::AlignTop);
+        setProperty("role", role);
+        setMinimumWidth(1);
+        if (m_action) {
+            setCursor(Qt::PointingHandCursor);
+            setFocusPolicy(Qt::TabFocus);
+        }
+    }
+
+protected:
+    void mousePressEvent(QMouseEvent* event) override
+    {
+        if (m_action && event->button() == Qt::LeftButton)
+            m_action();
+    }
+
+    void keyPressEvent(QKeyEvent* event) override
+    {
+        if (m_action && (event->key() == Qt::Key_Return || event->key() == Qt::Key_Space))
+            m_action();
+        else
+            QLabel::keyPressEvent(event);
+    }
+
+private:
+    std::function<void()> m_action;
+};
+
+} // namespace
+
+SelectionPanel::SelectionPanel(ViewState& state)
+    : Panel(state)
+    , m_scrollArea(new QScrollArea)
+{
+    m_scrollArea->setFrameShape(QFrame::NoFrame);
+    m_scrollArea->setWidgetResizable(true);
+    m_scrollArea->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(m_scrollArea);
+    connect(&state, &ViewState::selectionChanged, this, &SelectionPanel::refresh);
+    refresh();
+}
+
+QSize SelectionPanel::sizeHint() const
+{
+    return {25 * scene().line(), 10 * scene().line()};
+}
+
+void SelectionPanel::refresh()
+{
+    const Selection& selection = state().selection();
+    if (selection.call && !selection.details)
+        return;
+    Description description;
+    if (selection.details)
+        description = describe(state().definitions(), *selection.details);
+    else if (selection.message)
+        state().attempt([&] { description = describe(state().trace(), *selection.message); });
+    setNote(description.kind);
+    // The old page may hold the link that is being clicked.
+    if (QWidget* old = m_scrollArea->takeWidget())
+        old->deleteLater();
+    m_scrollArea->setWidget(createPage(description));
+}
+
+QWidget* SelectionPanel::createPage(const Description& description)
+{
+    auto* page = new QWidget;
+    page->setProperty("role", "page");
+    auto* grid = new QGridLayout(page);
+    const int line = scene().line();
+    grid->setContentsMargins(line * 2 / 3, line / 2, line / 2, line / 2);
+    grid->setVerticalSpacing(line / 3);
+    grid->setHorizontalSpacing(line / 2);
+    if (description.lines.empty()) {
+        auto* hint = new DetailLabel("Click a call, a kernel or a message line.\nDrag to zoom, Shift+drag to measure.",
+                                     "muted");
+        hint->setAlignment(Qt::AlignCenter);
+        grid->addWidget(hint);
+        return page;
+    }
+    grid->addWidget(new DetailLabel(description.title, "heading"), 0, 0, 1, 2);
+    int row = 1;
+    for (const DescriptionLine& entry : description.lines) {
+        auto* label = new DetailLabel(entry.label, "muted");
+        label->setFixedWidth(line * 13 / 2);
+        grid->addWidget(label, row, 0);
+        auto* value = std::holds_alternative<std::monostate>(entry.target)
+            ? new DetailLabel(entry.text, "value")
+            : new DetailLabel(entry.text, "link", [this, target = entry.target] { follow(target); });
+        value->setAccessibleName(entry.label);
+        grid->addWidget(value, row++, 1);
+    }
+    grid->setColumnStretch(1, 1);
+    grid->setRowStretch(row, 1);
+    return page;
+}
+
+void SelectionPanel::follow(const LinkTarget& target)
+{
+    if (const auto* call = std::get_if<CallId>(&target))
+        state().select(*call);
+    else
+        state().select(std::get<MessageId>(target));
+    state().revealSelection();
+}
+
+void SelectionPanel::addActionsAt(QMenu& menu, QPoint)
+{
+    if (const std::optional<Call>& call = state().selection().call)
+        addCopyNameAction(menu, call->function);
+}
+
+} // namespace warpline

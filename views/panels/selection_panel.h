@@ -1,0 +1,28 @@
+// All that is known about the selection, with links to what it leads to.
+#pragma once
+
+#include "views/core/panel.h"
+#include "views/panels/description.h"
+
+class QScrollArea;
+
+namespace warpline {
+
+class SelectionPanel : public Panel {
+public:
+    explicit SelectionPanel(ViewState& state);
+
+    QSize sizeHint() const override;
+
+protected:
+    void addActionsAt(QMenu& menu, QPoint position) override;
+
+private:
+    void refresh();
+    QWidget* createPage(const Description& description);
+    void follow(const LinkTarget& target);
+
+    QScrollArea* m_scrollArea;
+};
+
+} // namespace warpline

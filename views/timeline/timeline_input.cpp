@@ -1,0 +1,226 @@
+// The timeline's answers to the mouse, the wheel and the touchpad. Keys that zoom and pan are the window's actions.
+#include "views/timeline/timeline_panel.h"
+
+#include "views/core/ruler.h"
+#include "views/core/text.h"
+#include "views/panels/description.h"
+#include "views/timeline/picking.h"
+
+#include <QApplication>
+#include <QMenu>
+#include <QMouseEvent>
+#include <QScrollBar>
+#include <QToolTip>
+
+#include <cmath>
+
+namespace warpline {
+
+bool TimelinePanel::event(QEvent* event)
+{
+    if (event->type() == QEvent::ToolTip) {
+        const auto* help = static_cast<QHelpEvent*>(event);
+        QString text;
+        state().attempt([&] { text = toolTipAt(inPlot(help->pos())); });
+        QToolTip::showText(help->globalPos(), text, this, QRect(help->pos() - QPoint(3, 3), QSize(7, 7)));
+        return true;
+    }
+    if (event->type() == QEvent::NativeGesture) {
+        const auto* gesture = static_cast<QNativeGestureEvent*>(event);
+        if (gesture->gestureType() == Qt::ZoomNativeGesture) {
+            m_pointer = inPlot(gesture->position());
+            trackPointer();
+            state().zoomBy(std::exp(-gesture->value()));
+            return true;
+        }
+    }
+    return Panel::event(event);
+}
+
+QString TimelinePanel::toolTipAt(QPointF point) const
+{
+    const TimelineView now = view();
+    const Definitions& definitions = state().definitions();
+    if (point.x() < 0) {
+        const Row* row = now.rowAt(point.y());
+        return row ? plainToolTip({row->label, row->note}) : QString();
+    }
+    if (point.y() < 0) {
+        if (const Marker* marker = markerAt(scene(), now.axis(), point.x()))
+            return plainToolTip(summarize(*marker));
+        return m_frame.thinned() ? "Too many messages to draw. The strip is stronger where more are sent." : "";
+    }
+    const Pick pick = pickAt(state().trace(), now, m_frame, point);
+    if (pick.message)
+        return plainToolTip(summarize(definitions, queryMessage(state().trace(), *pick.message)));
+    return pick.call ? plainToolTip(summarize(definitions, *pick.call)) : QString();
+}
+
+void TimelinePanel::trackPointer()
+{
+    const bool onAxis = m_pointer && m_pointer->x() >= 0;
+    state().setPointerTime(onAxis ? std::optional(view().axis().timeAt(m_pointer->x())) : std::nullopt);
+    update(0, 0, width(), plot().top());
+}
+
+void TimelinePanel::leaveEvent(QEvent*)
+{
+    m_pointer.reset();
+    trackPointer();
+}
+
+void TimelinePanel::mousePressEvent(QMouseEvent* event)
+{
+    m_pressPoint = inPlot(event->position());
+    m_pressRange = state().range();
+    m_pressScroll = m_scrollBar->value();
+    m_pressTime = view().axis().timeAt(m_pressPoint.x());
+    m_gesture = Gesture::None;
+    m_zoomSpan.reset();
+    if (event->button() == Qt::MiddleButton) {
+        m_gesture = Gesture::Pan;
+        setCursor(Qt::ClosedHandCursor);
+    } else if (event->button() == Qt::LeftButton) {
+        m_measurement.reset();
+        m_gesture = event->modifiers().testFlag(Qt::ShiftModifier) ? Gesture::Measure : Gesture::Click;
+        if (m_gesture == Gesture::Measure)
+            state().attempt([&] { m_pressTime = snappedTime(state().trace(), view(), m_pressPoint); });
+    }
+    update();
+}
+
+void TimelinePanel::mouseMoveEvent(QMouseEvent* event)
+{
+    const QPointF point = inPlot(event->position());
+    const QPointF moved = point - m_pressPoint;
+    const TimelineView now = view();
+    const auto spanTo = [&](Nanoseconds time) {
+        return TimeRange{std::min(m_pressTime, time), std::max(m_pressTime, time)};
+    };
+    m_pointer = point;
+    trackPointer();
+    if (m_gesture == Gesture::Click && m_pressPoint.x() >= 0 && std::abs(moved.x()) >= 4)
+        m_gesture = Gesture::Zoom;
+
+    switch (m_gesture) {
+    case Gesture::Zoom:
+        m_zoomSpan = spanTo(now.axis().timeAt(point.x()));
+        update();
+        break;
+    case Gesture::Measure:
+        state().attempt([&] { m_measurement = spanTo(snappedTime(state().trace(), now, point)); });
+        update();
+        break;
+    case Gesture::Pan:
+        state().glideTo(shiftRange(m_pressRange, -now.axis().span(moved.x())));
+        m_scrollBar->setValue(m_pressScroll - qRound(moved.y()));
+        break;
+    case Gesture::None:
+    case Gesture::Click: {
+        const Row* row = now.rowAt(point.y());
+        setCursor(row && row->fold && (point.x() < 0 || row->isHeading()) ? Qt::PointingHandCursor : Qt::ArrowCursor);
+        break;
+    }
+    }
+}
+
+void TimelinePanel::mouseReleaseEvent(QMouseEvent* event)
+{
+    const Gesture gesture = std::exchange(m_gesture, Gesture::None);
+    const std::optional<TimeRange> span = std::exchange(m_zoomSpan, std::nullopt);
+    // A drag that comes back to where it began is called off.
+    if (span && std::abs(inPlot(event->position()).x() - m_pressPoint.x()) >= 4)
+        state().zoomTo(*span);
+    else if (gesture == Gesture::Click)
+        click(m_pressPoint);
+    else if (gesture == Gesture::Pan)
+        unsetCursor();
+    update();
+}
+
+void TimelinePanel::click(QPointF point)
+{
+    const TimelineView now = view();
+    Pick pick;
+    state().attempt([&] { pick = pickAt(state().trace(), now, m_frame, point); });
+    const Row* row = now.rowAt(point.y());
+    if (pick.message) {
+        state().select(*pick.message);
+    } else if (pick.call) {
+        state().select(pick.call->id);
+    } else if (row && row->fold && (point.x() < 0 || row->isHeading())) {
+        if (m_options.folds.erase(*row->fold) == 0)
+            m_options.folds.insert(*row->fold);
+        layOutRows();
+    } else {
+        state().clearSelection();
+    }
+}
+
+void TimelinePanel::mouseDoubleClickEvent(QMouseEvent* event)
+{
+    const QPointF point = inPlot(event->position());
+    const Row* row = view().rowAt(point.y());
+    if (event->button() != Qt::LeftButton || point.x() < 0 || !row || row->isHeading()) {
+        mousePressEvent(event);
+        return;
+    }
+    click(point);
+    state().zoomToSelection();
+}
+
+void TimelinePanel::wheelEvent(QWheelEvent* event)
+{
+    constexpr double notch = 120;
+    const QPoint angle = event->angleDelta();
+    m_pointer = inPlot(event->position());
+    trackPointer();
+    if (event->modifiers().testFlag(Qt::ControlModifier))
+        state().zoomBy(std::pow(0.75, angle.y() / notch));
+    else if (std::abs(angle.x()) > std::abs(angle.y()))
+        state().panBy(-0.1 * angle.x() / notch);
+    else if (event->modifiers().testFlag(Qt::ShiftModifier))
+        state().panBy(-0.1 * angle.y() / notch);
+    else
+        m_scrollBar->setValue(m_scrollBar->value()
+                              - qRound(QApplication::wheelScrollLines() * rowHeight() * angle.y() / notch));
+    event->accept();
+}
+
+void TimelinePanel::keyPressEvent(QKeyEvent* event)
+{
+    switch (event->key()) {
+    case Qt::Key_Up:
+        return m_scrollBar->triggerAction(QScrollBar::SliderSingleStepSub);
+    case Qt::Key_Down:
+        return m_scrollBar->triggerAction(QScrollBar::SliderSingleStepAdd);
+    case Qt::Key_PageUp:
+        return m_scrollBar->triggerAction(QScrollBar::SliderPageStepSub);
+    case Qt::Key_PageDown:
+        return m_scrollBar->triggerAction(QScrollBar::SliderPageStepAdd);
+    default:
+        Panel::keyPressEvent(event);
+    }
+}
+
+void TimelinePanel::addActionsAt(QMenu& menu, QPoint position)
+{
+    const TimelineView now = view();
+    Pick pick;
+    state().attempt([&] { pick = pickAt(state().trace(), now, m_frame, inPlot(position)); });
+    if (pick.call) {
+        state().select(pick.call->id);
+        menu.addAction("Zoom to This Call", &state(), &ViewState::zoomToSelection);
+        addCopyNameAction(menu, pick.call->function);
+    }
+    const Row* row = now.rowAt(inPlot(position).y());
+    if (row && state().definitions().processes.size() > 1) {
+        const QString name
+            = row->kind == RowKind::Node ? row->label : displayText(state().definitions()[row->ranks.front()].name);
+        menu.addAction("Show Only " + withoutMnemonics(name), this, [this, ranks = row->ranks] {
+            state().setFilter({ranks, state().filter().match});
+        });
+    }
+}
+
+} // namespace warpline
