@@ -1,0 +1,85 @@
+// warpline_bench [--events=N] [TRACE...] [Google Benchmark's options]. Without a TRACE it generates its own.
+#include "tests/bench/frame_bench.h"
+#include "tests/bench/model_bench.h"
+#include "tests/bench/synthetic_trace.h"
+#include "tests/support/scratch.h"
+
+#include <QGuiApplication>
+#include <benchmark/benchmark.h>
+#include <fmt/format.h>
+
+namespace warpline::bench {
+namespace {
+
+void printBenchUsage()
+{
+    fmt::print("Usage: ./dev bench [--events=N] [TRACE...] [OPTIONS]\n\n"
+               "Without a TRACE it generates three in $TMPDIR, of N events each; the default is 1e7.\n\n");
+    benchmark::PrintDefaultHelp();
+}
+
+/// libotf2 takes only an anchor file, not its folder.
+std::filesystem::path anchorOf(const std::filesystem::path& path)
+{
+    std::error_code noFolder;
+    for (const auto& entry : std::filesystem::directory_iterator(path, noFolder)) {
+        if (entry.path().extension() == ".otf2")
+            return entry.path();
+    }
+    return path;
+}
+
+void registerTrace(const std::filesystem::path& path, const std::filesystem::path& cache)
+{
+    const Trace trace = Trace::open(path);
+    const std::string& label = trace.definitions().title;
+    registerOpenBenchmarks(label, anchorOf(path), cache);
+    registerSummaryBenchmark(label, trace);
+    registerFrameBenchmarks(label, trace, std::min<int>(trace.definitions().locations.size(), 1000));
+}
+
+void runBenchmarks(const std::vector<std::string>& arguments)
+{
+    std::uint64_t events = 10'000'000;
+    std::vector<std::filesystem::path> traces;
+    for (const std::string& argument : arguments) {
+        if (argument.starts_with("--events="))
+            events = static_cast<std::uint64_t>(std::max(0.0, std::atof(&argument[argument.find('=') + 1])));
+        else if (argument.starts_with("-"))
+            throw Error(fmt::format("There is no option {}. See --help.", argument));
+        else
+            traces.emplace_back(argument);
+    }
+    if (events < 10'000)
+        throw Error("--events takes a number of at least 1e4.");
+
+    const test::ScratchFolder folder;
+    const test::ScratchCache cache;
+    if (traces.empty()) {
+        fmt::print(stderr, "Generating three traces of {} events\n", events);
+        writeStencilTrace(traces.emplace_back(folder / "stencil-16"), 16, events);
+        writeStencilTrace(traces.emplace_back(folder / "stencil-64"), 64, events);
+        writeBurstyTrace(traces.emplace_back(folder / "bursty-1000"), 1000, events);
+    }
+    for (const std::filesystem::path& path : traces)
+        registerTrace(path, cache.path());
+    benchmark::RunSpecifiedBenchmarks();
+    benchmark::ClearRegisteredBenchmarks();
+}
+
+} // namespace
+} // namespace warpline::bench
+
+int main(int argc, char** argv)
+{
+    benchmark::Initialize(&argc, argv, warpline::bench::printBenchUsage);
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    const QGuiApplication application(argc, argv);
+    try {
+        warpline::bench::runBenchmarks({argv + 1, argv + argc});
+    } catch (const std::exception& error) {
+        fmt::print(stderr, "warpline_bench: {}\n", error.what());
+        return 2;
+    }
+    return 0;
+}

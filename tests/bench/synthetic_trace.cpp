@@ -1,0 +1,124 @@
+#include "tests/bench/synthetic_trace.h"
+
+#include "model/export/otf2_writer.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <random>
+
+namespace warpline::bench {
+namespace {
+
+constexpr OTF2_CommRef syntheticWorld = 0;
+
+/// One rank's events, each a little later than asked for.
+struct SyntheticRank {
+    std::uint32_t rank;
+    OTF2_EvtWriter* out;
+    std::mt19937_64 random{rank};
+    OTF2_TimeStamp now = 0;
+    std::vector<OTF2_RegionRef> stack;
+
+    OTF2_TimeStamp after(std::uint64_t ticks) { return now += ticks + random() % 200; }
+
+    void enter(std::uint64_t ticks, OTF2_RegionRef region)
+    {
+        OTF2_EvtWriter_Enter(out, nullptr, after(ticks), region);
+        stack.push_back(region);
+    }
+
+    void leave(std::uint64_t ticks)
+    {
+        OTF2_EvtWriter_Leave(out, nullptr, after(ticks), stack.back());
+        stack.pop_back();
+    }
+};
+
+void writeRanks(Otf2Writer& writer, std::uint32_t ranks, const std::function<void(SyntheticRank&)>& play)
+{
+    std::vector<std::uint64_t> world;
+    OTF2_TimeStamp last = 0;
+    for (std::uint32_t rank = 0; rank < ranks; ++rank) {
+        const auto process = writer.addProcess(fmt::format("MPI Rank {}", rank), fmt::format("node{}", rank / 8));
+        world.push_back(writer.addThread(process, "Master thread"));
+        SyntheticRank own{rank, writer.events(world.back())};
+        play(own);
+        while (!own.stack.empty())
+            own.leave(100);
+        last = std::max(last, own.now);
+        writer.closeLocation(world.back());
+    }
+    writer.setRanks(OTF2_PARADIGM_MPI, world);
+    writer.addCommunicator("MPI_COMM_WORLD", world);
+    writer.finish(0, last);
+}
+
+} // namespace
+
+void writeStencilTrace(const std::filesystem::path& folder, std::uint32_t ranks, std::uint64_t events)
+{
+    constexpr std::uint64_t eventsPerStep = 24;
+    constexpr OTF2_TimeStamp period = 100'000;
+    Otf2Writer writer(folder);
+    const OTF2_RegionRef step = writer.region("timestep");
+    const OTF2_RegionRef halo = writer.region("halo_exchange");
+    const OTF2_RegionRef compute = writer.region("compute");
+    const OTF2_RegionRef sweep = writer.region("sweep");
+    const OTF2_RegionRef send = writer.region("MPI_Send", OTF2_PARADIGM_MPI);
+    const OTF2_RegionRef receive = writer.region("MPI_Recv", OTF2_PARADIGM_MPI);
+    const OTF2_RegionRef allreduce = writer.region("MPI_Allreduce", OTF2_PARADIGM_MPI);
+    writeRanks(writer, ranks, [&](SyntheticRank& own) {
+        const std::array neighbours{(own.rank + ranks - 1) % ranks, (own.rank + 1) % ranks};
+        own.enter(0, writer.region("main"));
+        for (std::uint64_t number = 0; number < events / ranks / eventsPerStep; ++number) {
+            const OTF2_TimeStamp begin = own.now = 1000 + number * period;
+            own.enter(10, step);
+            own.enter(100, halo);
+            for (const std::uint32_t side : {0, 1}) {
+                own.enter(100, send);
+                OTF2_EvtWriter_MpiSend(own.out, nullptr, own.after(100), neighbours[side], syntheticWorld, side, 8192);
+                own.leave(900);
+            }
+            for (const std::uint32_t side : {0, 1}) {
+                own.enter(100, receive);
+                OTF2_EvtWriter_MpiRecv(own.out, nullptr, own.after(3000), neighbours[1 - side], syntheticWorld, side,
+                                       8192);
+                own.leave(100);
+            }
+            own.leave(100);
+            own.enter(100, compute);
+            own.enter(100, sweep);
+            own.leave(35'000 + 30'000 * own.rank / ranks + own.random() % 10'000);
+            own.leave(100);
+            own.enter(100, allreduce);
+            OTF2_EvtWriter_MpiCollectiveBegin(own.out, nullptr, own.after(10));
+            own.now = begin + 97'000;
+            OTF2_EvtWriter_MpiCollectiveEnd(own.out, nullptr, own.after(10), OTF2_COLLECTIVE_OP_ALLREDUCE,
+                                            syntheticWorld, OTF2_COLLECTIVE_ROOT_NONE, 8, 8);
+            own.leave(10);
+            own.leave(100);
+        }
+    });
+}
+
+void writeBurstyTrace(const std::filesystem::path& folder, std::uint32_t ranks, std::uint64_t events)
+{
+    constexpr int functions = 1000;
+    constexpr std::size_t deepest = 24;
+    Otf2Writer writer(folder);
+    for (int function = 0; function < functions; ++function)
+        writer.region(fmt::format("function_{}", function));
+    writeRanks(writer, ranks, [&](SyntheticRank& own) {
+        std::uniform_real_distribution<double> unit(1e-7, 1);
+        for (std::uint64_t written = 0; written < events / ranks; ++written) {
+            const auto gap = static_cast<std::uint64_t>(40 / std::pow(unit(own.random), 0.9));
+            if (own.random() % deepest >= own.stack.size())
+                own.enter(gap, static_cast<OTF2_RegionRef>(std::pow(unit(own.random), 3) * (functions - 1)));
+            else
+                own.leave(gap);
+        }
+    });
+}
+
+} // namespace warpline::bench
