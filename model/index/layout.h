@@ -144,6 +144,7 @@ struct LocationLayout {
     MessageStore messages;
     Table<ArrivalRow> arrivals;
     Table<CollectiveRow> collectives;
+    Table<CollectiveRow> adoptedCollectives; ///< Non-blocking ones that another thread started.
     Table<OperationRow> operations;
     Table<LinkRow> links; ///< Empty if no operation has a launch.
     Table<LaunchedRow> launched;

@@ -58,8 +58,7 @@ struct PairStatistics {
 };
 
 /// By sender, then receiver.
-std::vector<PairStatistics> queryMessagePairs(const Trace& trace, const Scope& scope,
-                                              const std::stop_token& stop = {});
+std::vector<PairStatistics> queryMessagePairs(const Trace& trace, const Scope& scope, const std::stop_token& stop = {});
 
 /// Hands over each matched message in order of sending, holding none of them.
 void visitMessages(const Trace& trace, const Scope& scope, const std::function<void(const Message&)>& visit,

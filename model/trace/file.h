@@ -20,6 +20,12 @@ public:
     const std::filesystem::path& path() const { return m_path; }
     std::uint64_t size() const;
 
+    void rename(const std::filesystem::path& path, std::error_code& error)
+    {
+        std::filesystem::rename(m_path, path, error);
+        m_path = path;
+    }
+
     /// Returns fewer bytes than asked for only at the end of the file.
     std::size_t read(std::uint64_t offset, std::span<std::uint8_t> bytes) const;
     void write(std::uint64_t offset, std::span<const std::byte> bytes) const;

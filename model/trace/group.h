@@ -31,8 +31,8 @@ inline constexpr std::size_t groupCount = indexOf(Group::Idle) + 1;
 constexpr std::string_view groupName(Group group)
 {
     constexpr std::array<std::string_view, groupCount> names{
-        "Application", "MPI", "OpenMP", "Threads", "Kernel", "Copy", "CUDA API", "HIP API",
-        "OpenCL API", "OpenACC", "GPU sync", "NVTX", "I/O", "Overhead", "Idle"};
+        "Application", "MPI",     "OpenMP",   "Threads", "Kernel", "Copy",     "CUDA API", "HIP API",
+        "OpenCL API",  "OpenACC", "GPU sync", "NVTX",    "I/O",    "Overhead", "Idle"};
     return names[indexOf(group)];
 }
 

@@ -37,6 +37,9 @@ public:
         record(time, recordCode(top().number, kind));
     }
 
+    /// The frames, outermost first.
+    std::span<const Frame> stack() const { return std::span(m_stack).subspan(1); }
+
     bool isOnStack(FunctionId function);
     bool empty() const { return m_written + m_batched == 0; }
 

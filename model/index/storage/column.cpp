@@ -62,8 +62,7 @@ constexpr auto unpackersFor(std::index_sequence<Bits...>)
 constexpr auto blockPackers = packersFor(std::make_index_sequence<65>());
 constexpr auto blockUnpackers = unpackersFor(std::make_index_sequence<65>());
 
-void findSpread(const std::uint64_t* values, std::uint64_t& lowest,
-                                                          std::uint64_t& highest)
+void findSpread(const std::uint64_t* values, std::uint64_t& lowest, std::uint64_t& highest)
 {
     std::uint64_t low = UINT64_MAX;
     std::uint64_t high = 0;
@@ -164,8 +163,12 @@ std::uint64_t ColumnReader::lowerBound(std::uint64_t value) const
     const auto after = std::ranges::lower_bound(headers, value, {}, &BlockHeader::base);
     if (after == headers.begin())
         return 0;
-    std::uint64_t low = (block + (after - headers.begin() - 1)) * blockSize;
-    std::uint64_t high = std::min(low + blockSize, size());
+    const std::uint64_t low = (block + (after - headers.begin() - 1)) * blockSize;
+    return lowerBound(value, low, std::min(low + blockSize, size()));
+}
+
+std::uint64_t ColumnReader::lowerBound(std::uint64_t value, std::uint64_t low, std::uint64_t high) const
+{
     while (low < high) {
         const std::uint64_t middle = (low + high) / 2;
         if ((*this)[middle] < value)

@@ -82,6 +82,9 @@ public:
     /// In an ascending column, the index of the first value that is not below `value`.
     std::uint64_t lowerBound(std::uint64_t value) const;
 
+    /// The same where only the values from `low` up to `high` ascend.
+    std::uint64_t lowerBound(std::uint64_t value, std::uint64_t low, std::uint64_t high) const;
+
 private:
     static std::uint64_t unpack(const std::byte* packed, std::uint32_t bits, std::size_t index)
     {

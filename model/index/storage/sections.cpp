@@ -7,6 +7,7 @@
 #include <xxhash.h>
 
 #include <cstring>
+#include <utility>
 
 namespace warpline {
 namespace {
@@ -105,7 +106,8 @@ Sections::Sections(const File& file)
         damaged();
     void* address = ::mmap(nullptr, size, PROT_READ, MAP_SHARED, file.descriptor(), 0);
     if (address == MAP_FAILED)
-        throw Error(fmt::format("{}: cannot map the index: {}", m_path.string(), std::generic_category().message(errno)));
+        throw Error(
+            fmt::format("{}: cannot map the index: {}", m_path.string(), std::generic_category().message(errno)));
     m_map.reset(static_cast<std::byte*>(address));
 
     const auto& header = *static_cast<const SectionsHeader*>(address);

@@ -1,0 +1,34 @@
+// The formats that Warpline reads. Each has a folder beside this file and one line in importer.cpp.
+#pragma once
+
+#include "model/index/build/source.h"
+
+#include <filesystem>
+#include <memory>
+#include <stop_token>
+
+namespace warpline {
+
+using Paths = std::vector<std::filesystem::path>;
+
+struct Importer {
+    std::string_view description; ///< For messages: "OTF2 (traces.otf2)".
+
+    /// Whether a file that starts with `head` opens a trace of this format.
+    bool (*recognises)(std::string_view head);
+
+    /// All files that the trace which `entry` opens consists of.
+    Paths (*filesOf)(const std::filesystem::path& entry);
+
+    std::unique_ptr<Source> (*open)(const std::filesystem::path& entry, const std::stop_token& stop);
+};
+
+struct FoundTrace {
+    const Importer* importer;
+    std::filesystem::path entry;
+};
+
+/// Tells the format of a file, or finds the one trace in a folder. Throws Error.
+FoundTrace findTrace(const std::filesystem::path& path);
+
+} // namespace warpline

@@ -1,0 +1,100 @@
+// Location groups become processes in rank order, and locations become their threads, streams and counters.
+#include "model/import/otf2/catalogue.h"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+
+namespace warpline::otf2 {
+namespace {
+
+/// An accelerator's group belongs to the process that created it.
+OTF2_LocationGroupRef processGroupOf(const GlobalDefinitions& all, OTF2_LocationGroupRef group)
+{
+    for (std::size_t steps = 0; steps < all.locationGroups.size(); ++steps) {
+        const auto entry = all.locationGroups.find(group);
+        if (entry == all.locationGroups.end() || entry->second.type == OTF2_LOCATION_GROUP_TYPE_PROCESS
+            || !all.locationGroups.contains(entry->second.creatorRef))
+            break;
+        group = entry->second.creatorRef;
+    }
+    return group;
+}
+
+Location locationOf(const GlobalDefinitions& all, OTF2_LocationRef reference, ProcessId process)
+{
+    const GlobalDefinitions::Location& defined = all.locations.at(reference);
+    Location location{all.text(defined.name), LocationKind::Thread, process};
+    if (defined.type == OTF2_LOCATION_TYPE_METRIC)
+        location.kind = LocationKind::Counters;
+    if (defined.type == OTF2_LOCATION_TYPE_ACCELERATOR_STREAM) {
+        location.kind = LocationKind::Stream;
+        static const RE2 pattern(R"((CUDA|HIP|MIC) ?\[(\d{1,9}):(\d{1,18})\](.*))");
+        std::string api;
+        std::string rest;
+        if (RE2::FullMatch(location.name, pattern, &api, &location.device, &location.stream, &rest)) {
+            location.name = fmt::format("{} {} · stream {}{}", api == "MIC" ? api : "GPU", location.device,
+                                        location.stream, rest);
+        }
+    }
+    if (location.name.empty()) {
+        constexpr std::array kinds{"Thread", "Stream", "Counters"};
+        location.name
+            = fmt::format("{} {}", kinds[indexOf(location.kind)], reference >> 32 ? reference >> 32 : reference);
+    }
+    return location;
+}
+
+} // namespace
+
+void catalogueLocations(Catalogue& catalogue, Source& source)
+{
+    const GlobalDefinitions& all = catalogue.global;
+    Definitions& definitions = source.definitions;
+    std::map<OTF2_LocationGroupRef, ProcessId> processes;
+    std::map<OTF2_SystemTreeNodeRef, NodeId> nodes;
+
+    const auto addProcess = [&](OTF2_LocationGroupRef reference, bool ranked) {
+        const std::size_t rank = processes.size();
+        if (!processes.try_emplace(reference, static_cast<ProcessId>(rank)).second)
+            return;
+        const auto group = all.locationGroups.find(reference);
+        const bool defined = group != all.locationGroups.end();
+        const auto nodeRef = defined ? group->second.nodeRef : OTF2_UNDEFINED_SYSTEM_TREE_NODE;
+        const auto [node, added] = nodes.try_emplace(nodeRef, static_cast<NodeId>(nodes.size()));
+        if (added)
+            definitions.nodes.push_back({catalogue.describe(OTF2_TYPE_NONE, nodeRef)});
+        std::string name = defined ? all.text(group->second.name) : "";
+        if (ranked || name.empty())
+            name = fmt::format("{} {}", ranked ? "Rank" : "Process", rank);
+        definitions.processes.push_back({name, node->second});
+    };
+
+    if (const auto world = all.paradigmLocations.find(OTF2_PARADIGM_MPI); world != all.paradigmLocations.end()) {
+        for (const OTF2_LocationRef member : world->second) {
+            if (const auto location = all.locations.find(member); location != all.locations.end())
+                addProcess(processGroupOf(all, location->second.groupRef), true);
+        }
+    }
+    std::set<OTF2_LocationGroupRef> inhabited;
+    for (const auto& [reference, location] : all.locations)
+        inhabited.insert(processGroupOf(all, location.groupRef));
+    for (const OTF2_LocationGroupRef group : inhabited)
+        addProcess(group, false);
+
+    std::vector<std::pair<Location, OTF2_LocationRef>> locations;
+    for (const auto& [reference, location] : all.locations)
+        locations.emplace_back(locationOf(all, reference, processes[processGroupOf(all, location.groupRef)]),
+                               reference);
+    std::ranges::stable_sort(locations, {}, [](const auto& entry) {
+        return std::tie(entry.first.process, entry.first.kind, entry.first.device, entry.first.stream);
+    });
+    for (auto& [location, reference] : locations) {
+        catalogue.locations[reference] = static_cast<LocationId>(definitions.locations.size());
+        catalogue.locationReferences.push_back(reference);
+        definitions.locations.push_back(std::move(location));
+    }
+}
+
+} // namespace warpline::otf2

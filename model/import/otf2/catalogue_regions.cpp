@@ -1,0 +1,142 @@
+// Regions become functions: one for a name on a host thread, and one for it on a stream.
+#include "model/import/otf2/catalogue.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace warpline::otf2 {
+namespace {
+
+using Region = GlobalDefinitions::Region;
+
+bool containsAny(std::string_view name, std::initializer_list<std::string_view> parts)
+{
+    return std::ranges::any_of(parts, [&](std::string_view part) { return name.find(part) != name.npos; });
+}
+
+/// "cuLaunch" for "cu", but not "current".
+bool hasApiPrefix(std::string_view name, std::string_view prefix)
+{
+    return name.size() > prefix.size() && name.starts_with(prefix) && name[prefix.size()] >= 'A'
+        && name[prefix.size()] <= 'Z';
+}
+
+bool isGpuParadigm(std::uint32_t paradigm)
+{
+    return paradigm == OTF2_PARADIGM_CUDA || paradigm == OTF2_PARADIGM_OPENCL || paradigm == OTF2_PARADIGM_HIP;
+}
+
+/// The groups that hold wherever a region is entered.
+std::optional<Group> commonGroup(const Region& region, std::string_view name)
+{
+    const bool artificial = region.role == OTF2_REGION_ROLE_ARTIFICIAL;
+    if (name == "COMPUTE IDLE" || name == "GPU IDLE" || (artificial && name.ends_with("IDLE")))
+        return Group::Idle;
+    if (region.paradigm == OTF2_PARADIGM_MEASUREMENT_SYSTEM || (artificial && name.ends_with("BUFFER FLUSH")))
+        return Group::Overhead;
+    if (name.starts_with("!$omp"))
+        return Group::OpenMp;
+    if (region.role == OTF2_REGION_ROLE_IMPLICIT_BARRIER && isGpuParadigm(region.paradigm))
+        return Group::Synchronisation;
+    return std::nullopt;
+}
+
+Group hostGroup(const Region& region, std::string_view name, std::string_view file)
+{
+    switch (region.paradigm) {
+    case OTF2_PARADIGM_MPI:
+    case OTF2_PARADIGM_SHMEM:
+    case OTF2_PARADIGM_GASPI:
+    case OTF2_PARADIGM_UPC:
+        return Group::Mpi;
+    case OTF2_PARADIGM_OPENMP:
+        return Group::OpenMp;
+    case OTF2_PARADIGM_CUDA:
+        // Score-P gives NVTX ranges this paradigm too.
+        if (file == "NVTX")
+            return Group::Nvtx;
+        return region.role != OTF2_REGION_ROLE_FUNCTION || hasApiPrefix(name, "cu") || hasApiPrefix(name, "cuda")
+            ? Group::CudaApi
+            : Group::Nvtx;
+    case OTF2_PARADIGM_HIP:
+        return Group::HipApi;
+    case OTF2_PARADIGM_OPENCL:
+        return Group::OpenClApi;
+    case OTF2_PARADIGM_OPENACC:
+        return Group::OpenAcc;
+    case OTF2_PARADIGM_PTHREAD:
+    case OTF2_PARADIGM_WINTHREAD:
+    case OTF2_PARADIGM_QTTHREAD:
+    case OTF2_PARADIGM_ACETHREAD:
+    case OTF2_PARADIGM_TBBTHREAD:
+        return Group::Threads;
+    default:
+        break;
+    }
+    // Some tools, and all samplers, give no paradigm.
+    if (name.starts_with("MPI_") || name.starts_with("PMPI_"))
+        return Group::Mpi;
+    if (region.role == OTF2_REGION_ROLE_FILE_IO || region.role == OTF2_REGION_ROLE_FILE_IO_METADATA)
+        return Group::Io;
+    return Group::Application;
+}
+
+Group streamGroup(const Region& region)
+{
+    switch (region.role) {
+    case OTF2_REGION_ROLE_ARTIFICIAL:
+        return Group::Overhead;
+    case OTF2_REGION_ROLE_BARRIER:
+    case OTF2_REGION_ROLE_IMPLICIT_BARRIER:
+        return Group::Synchronisation;
+    case OTF2_REGION_ROLE_DATA_TRANSFER:
+        return Group::Copy;
+    default:
+        return Group::Kernel;
+    }
+}
+
+OperationKind launchedBy(std::string_view name)
+{
+    if (containsAny(name, {"Launch", "NDRangeKernel", "EnqueueTask"}))
+        return OperationKind::Kernel;
+    if (containsAny(name, {"Memcpy", "ReadBuffer", "WriteBuffer"}))
+        return OperationKind::Copy;
+    return OperationKind::Other;
+}
+
+} // namespace
+
+void catalogueRegions(Catalogue& catalogue, Source& source)
+{
+    const GlobalDefinitions& all = catalogue.global;
+    std::vector<Function>& functions = source.definitions.functions;
+    const auto add = [&](Function function) {
+        functions.push_back(std::move(function));
+        return static_cast<FunctionId>(functions.size() - 1);
+    };
+    const bool hasStreams = std::ranges::count(source.definitions.locations, LocationKind::Stream, &Location::kind) > 0;
+
+    std::unordered_map<std::string_view, RegionMeaning> byName;
+    for (const auto& [reference, region] : all.regions) {
+        const std::string& name = all.text(region.name);
+        const std::string& file = all.text(region.file);
+        RegionMeaning& meaning = byName[name];
+        if (meaning.onHost == FunctionId::None) {
+            const auto common = commonGroup(region, name);
+            Function function{name, {}, {}, common.value_or(hostGroup(region, name, file)), file, region.line};
+            meaning = {add(function), FunctionId::None, launchedBy(name)};
+            function.group = streamGroup(region);
+            meaning.onStream = common || !hasStreams ? meaning.onHost : add(function);
+        }
+        catalogue.regions.set(reference, meaning);
+    }
+
+    const std::string undefined = "(undefined region)";
+    catalogue.undefinedRegion = {add({undefined}), add({undefined, {}, {}, Group::Kernel})};
+    for (std::size_t i = 0; i < directionCount; ++i)
+        catalogue.copies[i] = add({fmt::format("Memcpy {}", directionName(Direction(i))), {}, {}, Group::Copy});
+}
+
+} // namespace warpline::otf2

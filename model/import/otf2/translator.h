@@ -1,0 +1,104 @@
+// Turns one location's OTF2 events into what the builder takes. It is the handler of decodeChunk().
+#pragma once
+
+#include "model/import/otf2/catalogue.h"
+#include "model/import/otf2/clock.h"
+#include "model/import/otf2/events.h"
+#include "model/index/build/location_builder.h"
+
+namespace warpline::otf2 {
+
+class Translator {
+public:
+    Translator(const Catalogue& catalogue, StringTable& strings, Clock clock, LocationId location,
+               LocationBuilder& builder);
+
+    bool time(std::uint64_t ticks)
+    {
+        if (!m_clock.holds(ticks)) [[unlikely]]
+            return false;
+        m_builder.advanceTo(m_clock(ticks));
+        return true;
+    }
+
+    void enter(std::uint64_t region)
+    {
+        ++m_events;
+        if (m_onStream) [[unlikely]]
+            enterOnStream(meaningOf(region).onStream);
+        else
+            m_builder.enter(meaningOf(region).onHost);
+    }
+
+    void leave(std::uint64_t region)
+    {
+        ++m_events;
+        if (m_onStream) [[unlikely]]
+            leaveOnStream(meaningOf(region).onStream);
+        else
+            m_builder.leave(meaningOf(region).onHost);
+    }
+
+    void event(const Event& event);
+
+    /// After the last event.
+    void finish();
+
+private:
+    using Fields = decltype(Event::fields);
+
+    struct OpenKernel {
+        FunctionId function;
+        std::uint64_t ticket;
+    };
+
+    struct ContextFrame {
+        FunctionId function;
+        bool entered; ///< By an event of its own, rather than seen in a sample.
+    };
+
+    const RegionMeaning& meaningOf(std::uint64_t region)
+    {
+        const RegionMeaning* meaning = m_catalogue.regions.find(region);
+        if (meaning) [[likely]]
+            return *meaning;
+        undefined("region", region);
+        return m_catalogue.undefinedRegion;
+    }
+
+    void undefined(const char* what, std::uint64_t reference);
+    void translate(const Event& event);
+    void message(EndKind kind, const Fields& fields, bool sending);
+    void collective(const Fields& fields, std::optional<std::uint64_t> request);
+    void metric(const Event& event);
+    void io(const Event& event);
+
+    // translator_gpu.cpp
+    void enterOnStream(FunctionId function);
+    void leaveOnStream(FunctionId function);
+    void oneSided(OneSidedKind kind, const Fields& fields, std::uint64_t bytes);
+    void endCopy(std::uint64_t window);
+    void attributes(const Event& event);
+    void value(const NamedValue& name, const Attribute& value, OperationKind launches);
+    bool describeWork(Meaning meaning, std::uint64_t value);
+
+    // translator_contexts.cpp
+    void moveToContext(OTF2_CallingContextRef context, std::uint64_t unwindDistance, bool entering);
+    void leaveContext(OTF2_CallingContextRef context);
+    void popContexts(std::size_t depth);
+
+    const Catalogue& m_catalogue;
+    StringTable& m_strings;
+    const Clock m_clock;
+    const LocationId m_location;
+    LocationBuilder& m_builder;
+    const bool m_onStream;
+    std::uint64_t m_events = 0;
+    std::vector<OpenKernel> m_kernels;
+    std::map<std::uint64_t, std::deque<std::uint64_t>> m_copies; ///< Open tickets, by window.
+    std::vector<ContextFrame> m_contexts;
+    std::vector<ContextFrame> m_path;
+    std::map<std::pair<OTF2_Type, std::uint64_t>, StringId> m_texts;
+};
+
+} // namespace warpline::otf2

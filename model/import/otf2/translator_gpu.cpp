@@ -1,0 +1,146 @@
+// Translator: kernels, copies, and the attributes and parameters that describe and link them.
+#include "model/import/otf2/translator.h"
+
+namespace warpline::otf2 {
+namespace {
+
+OperationKind operationKindOf(Group group)
+{
+    if (group == Group::Kernel)
+        return OperationKind::Kernel;
+    return group == Group::Copy ? OperationKind::Copy : OperationKind::Other;
+}
+
+ValueType valueTypeOf(OTF2_Type type)
+{
+    if (type >= OTF2_TYPE_INT8 && type <= OTF2_TYPE_INT64)
+        return ValueType::Signed;
+    if (type == OTF2_TYPE_FLOAT || type == OTF2_TYPE_DOUBLE)
+        return ValueType::Real;
+    return type >= OTF2_TYPE_STRING ? ValueType::Text : ValueType::Unsigned;
+}
+
+} // namespace
+
+void Translator::enterOnStream(FunctionId function)
+{
+    const Group group = m_catalogue.definitions[function].group;
+    // An offloaded program has OpenMP regions inside its kernels.
+    if (group == Group::OpenMp)
+        return m_builder.enter(function);
+    const OperationKind kind = operationKindOf(group);
+    const LaunchKind launch = kind == OperationKind::Kernel ? LaunchKind::NextKernel : LaunchKind::None;
+    const Work work{{.kind = indexOf(kind), .function = indexOf(function)}, {launch, indexOf(m_location)}};
+    m_kernels.push_back({function, m_builder.beginWork(work)});
+}
+
+void Translator::leaveOnStream(FunctionId function)
+{
+    const auto open = std::ranges::find(m_kernels.rbegin(), m_kernels.rend(), function, &OpenKernel::function);
+    if (open == m_kernels.rend())
+        return m_builder.leave(function);
+    m_builder.endWork(open->ticket);
+    m_kernels.erase(open.base() - 1);
+}
+
+/// Score-P writes a copy as a one-sided operation between a thread and a stream.
+void Translator::oneSided(OneSidedKind kind, const Fields& fields, std::uint64_t bytes)
+{
+    const WindowMeaning* window = m_catalogue.windows.find(fields[0]);
+    const CommunicatorMeaning* communicator = window ? m_catalogue.communicators.find(window->communicator) : nullptr;
+    const LocationId peer = communicator ? m_catalogue.member(*communicator, fields[1], m_location) : LocationId::None;
+    const Location* remote = peer == LocationId::None ? nullptr : &m_catalogue.definitions[peer];
+    const bool toStream = remote && remote->kind == LocationKind::Stream;
+
+    if (kind != OneSidedKind::Atomic && (m_onStream || toStream)) {
+        Direction direction = (kind == OneSidedKind::Get) == m_onStream ? Direction::HtoD : Direction::DtoH;
+        if (m_onStream && toStream)
+            direction = Direction::DtoD;
+        const Work work{{.kind = indexOf(OperationKind::Copy),
+                         .function = indexOf(m_catalogue.copies[indexOf(direction)]),
+                         .direction = indexOf(direction),
+                         .bytes1 = bytes + 1},
+                        {m_onStream ? LaunchKind::NextCopy : LaunchKind::None, indexOf(m_location)}};
+        m_copies[fields[0]].push_back(m_builder.beginWork(work, m_onStream));
+        if (m_onStream)
+            return;
+    }
+    if (!window)
+        return undefined("window", fields[0]);
+    m_builder.oneSided(kind, remote ? remote->process : ProcessId::None, window->name, bytes);
+}
+
+/// Score-P gives all copies the same matching id, so they pair up in order.
+void Translator::endCopy(std::uint64_t window)
+{
+    const auto open = m_copies.find(window);
+    if (open != m_copies.end() && !open->second.empty()) {
+        m_builder.endWork(open->second.front());
+        open->second.pop_front();
+    }
+}
+
+void Translator::attributes(const Event& event)
+{
+    const RegionMeaning* entered = event.record == Record::Enter ? m_catalogue.regions.find(event.fields[0]) : nullptr;
+    for (const Attribute& attribute : event.attributes) {
+        if (const NamedValue* name = m_catalogue.attributes.find(attribute.id))
+            value(*name, attribute, entered ? entered->launches : OperationKind::Other);
+        else
+            undefined("attribute", attribute.id);
+    }
+}
+
+void Translator::value(const NamedValue& name, const Attribute& value, OperationKind launches)
+{
+    const ValueType type = valueTypeOf(value.type);
+    const bool whole = type == ValueType::Unsigned || type == ValueType::Signed;
+    if (whole && !m_kernels.empty() && describeWork(name.meaning, value.bits))
+        return;
+    if (whole && name.meaning == Meaning::CallSite && !m_onStream)
+        m_builder.launch({LaunchKind::CallSite, value.bits});
+    if (name.meaning == Meaning::Stream && launches != OperationKind::Other) {
+        const auto kind = launches == OperationKind::Kernel ? LaunchKind::NextKernel : LaunchKind::NextCopy;
+        if (const auto stream = m_catalogue.locations.find(value.bits); stream != m_catalogue.locations.end())
+            m_builder.launch({kind, indexOf(stream->second)});
+    }
+
+    std::uint64_t bits = value.bits;
+    if (type == ValueType::Text) {
+        const auto [text, added] = m_texts.try_emplace({value.type, value.bits});
+        if (added)
+            text->second = m_strings.intern(m_catalogue.describe(value.type, value.bits));
+        bits = indexOf(text->second);
+    }
+    const bool inKernel = !m_kernels.empty() && m_builder.depth() <= 1;
+    m_builder.fact(name.name, type, bits, inKernel ? std::optional(m_kernels.back().ticket) : std::nullopt);
+}
+
+/// Returns whether the work's row now holds the value.
+bool Translator::describeWork(Meaning meaning, std::uint64_t value)
+{
+    Work& work = m_builder.openWork(m_kernels.back().ticket);
+    OperationRow& row = work.row;
+    switch (meaning) {
+    case Meaning::Blocks:
+        std::tie(row.gridX, row.gridY, row.gridZ) = std::tuple(value, 1, 1);
+        return true;
+    case Meaning::Threads:
+        std::tie(row.blockX, row.blockY, row.blockZ) = std::tuple(value, 1, 1);
+        return true;
+    case Meaning::Registers:
+        row.registers1 = value + 1;
+        return true;
+    case Meaning::StaticShared:
+    case Meaning::DynamicShared:
+        row.sharedBytes1 = std::max<std::uint64_t>(row.sharedBytes1, 1) + value;
+        return false;
+    case Meaning::CallSite:
+        work.launch = {LaunchKind::CallSite, value};
+        return false;
+    default:
+        return false;
+    }
+}
+
+} // namespace warpline::otf2

@@ -1,0 +1,335 @@
+#include "model/index/build/message_matcher.h"
+
+#include "model/index/storage/merge.h"
+#include "model/report/units.h"
+
+#include <fmt/core.h>
+
+#include <deque>
+#include <numeric>
+#include <unordered_map>
+
+namespace warpline {
+namespace {
+
+using ChannelKey = std::pair<std::uint64_t, std::uint64_t>; ///< The peer, and the communicator and tag.
+
+ChannelKey channelOf(const EndRow& end)
+{
+    return {end.peer, end.communicator << 32 | end.tag};
+}
+
+struct ChannelHash {
+    std::size_t operator()(const ChannelKey& key) const noexcept { return key.first * 0x9E3779B97F4A7C15 + key.second; }
+};
+
+/// A process's requests that await completion. Some tools number them by process, others by thread.
+class OpenRequests {
+public:
+    /// Returns the place of an open request that this one replaces.
+    std::optional<std::uint64_t> post(std::uint64_t request, std::uint64_t location, std::uint64_t place)
+    {
+        const auto [entry, added] = m_places.try_emplace({request, location}, place);
+        return added ? std::nullopt : std::optional(std::exchange(entry->second, place));
+    }
+
+    std::optional<std::uint64_t> complete(std::uint64_t request, std::uint64_t location)
+    {
+        auto entry = m_places.find({request, location});
+        if (entry == m_places.end())
+            entry = m_places.lower_bound({request, 0});
+        if (entry == m_places.end() || entry->first.first != request)
+            return std::nullopt;
+        return m_places.extract(entry).mapped();
+    }
+
+    std::size_t size() const { return m_places.size(); }
+
+private:
+    std::map<std::pair<std::uint64_t, std::uint64_t>, std::uint64_t> m_places;
+};
+
+/// Writes one location's messages, with the summaries of each block.
+class MessageStoreWriter {
+public:
+    explicit MessageStoreWriter(SectionWriter& out)
+        : m_out(&out)
+        , m_rows(out)
+    {
+    }
+
+    void add(const MessageRow& row)
+    {
+        if (m_rows.size() % blockSize == 0) {
+            m_matchedBefore.push_back(m_matched);
+            m_earliest.push_back(timeLimit);
+            m_latest.push_back(timeLimit + 1);
+        }
+        m_rows.add(row);
+        if (row.receiverLocation1 != 0) {
+            ++m_matched;
+            m_earliest.back() = std::min({m_earliest.back(), row.sendTime, row.receiveTime});
+            m_latest.back() = std::min(m_latest.back(), timeLimit - std::max(row.sendTime, row.receiveTime));
+        }
+    }
+
+    MessageStore finish()
+    {
+        if (m_rows.size() == 0)
+            return {};
+        m_matchedBefore.push_back(m_matched);
+        return {m_rows.finish(), writeColumn(*m_out, m_matchedBefore), writeMinTree(*m_out, std::move(m_earliest)),
+                writeMinTree(*m_out, std::move(m_latest))};
+    }
+
+private:
+    SectionWriter* m_out;
+    TableWriter<MessageRow> m_rows;
+    std::uint64_t m_matched = 0;
+    std::vector<std::uint64_t> m_matchedBefore;
+    std::vector<std::uint64_t> m_earliest;
+    std::vector<std::uint64_t> m_latest;
+};
+
+/// Hands out, for each channel of one sender, its receives in turn.
+class ReceiveCursors {
+public:
+    ReceiveCursors(const Sections& sorted, std::span<const Table<ReceiveRow>> tables, std::uint64_t sender)
+        : m_sorted(sorted)
+        , m_tables(tables)
+        , m_sender(sender)
+    {
+    }
+
+    struct Receiver {
+        TableReader<ReceiveRow> rows;
+        std::uint64_t matched = 0;
+    };
+
+    /// Fills in the receiving side of `message`, if a receive is left.
+    void match(MessageRow& message)
+    {
+        const ChannelKey key{message.receiver, message.communicator << 32 | message.tag};
+        auto entry = m_cursors.find(key);
+        if (entry == m_cursors.end())
+            entry = m_cursors.emplace(key, locate(key)).first;
+        Cursor& cursor = entry->second;
+        if (cursor.next == cursor.end)
+            return;
+        const TableReader<ReceiveRow>& rows = cursor.receiver->rows;
+        const std::uint64_t row = cursor.next++;
+        ++cursor.receiver->matched;
+        message.receiveTime = rows.column(&ReceiveRow::time)[row];
+        message.receiverLocation1 = rows.column(&ReceiveRow::location)[row] + 1;
+        message.receiveCall1 = rows.column(&ReceiveRow::call1)[row];
+        message.postLocation1 = rows.column(&ReceiveRow::postLocation1)[row];
+        if (message.postLocation1 != 0)
+            message.postCall1 = rows.column(&ReceiveRow::postCall1)[row];
+    }
+
+    const std::map<std::uint64_t, Receiver>& receivers() const { return m_receivers; }
+
+private:
+    struct Cursor {
+        Receiver* receiver;
+        std::uint64_t next;
+        std::uint64_t end;
+    };
+
+    Cursor locate(const ChannelKey& key)
+    {
+        Receiver& receiver
+            = m_receivers.try_emplace(key.first, Receiver{{m_sorted, m_tables[key.first]}}).first->second;
+        const ColumnReader& senders = receiver.rows.column(&ReceiveRow::sender);
+        const ColumnReader& channels = receiver.rows.column(&ReceiveRow::channel);
+        const std::uint64_t end = senders.lowerBound(m_sender + 1);
+        const std::uint64_t first = channels.lowerBound(key.second, senders.lowerBound(m_sender), end);
+        return {&receiver, first, channels.lowerBound(key.second + 1, first, end)};
+    }
+
+    const Sections& m_sorted;
+    std::span<const Table<ReceiveRow>> m_tables;
+    std::uint64_t m_sender;
+    std::map<std::uint64_t, Receiver> m_receivers;
+    std::unordered_map<ChannelKey, Cursor, ChannelHash> m_cursors;
+};
+
+struct PostedReceive {
+    static constexpr std::uint32_t incomplete = UINT32_MAX;
+
+    std::uint64_t time = 0;
+    std::uint64_t call1 = 0;
+    std::uint64_t postCall1 = 0;
+    std::uint32_t location = 0;
+    std::uint32_t postLocation1 = 0;
+    std::uint32_t channel = incomplete;
+};
+
+/// A stable counting sort by channel.
+Table<ReceiveRow> writeByChannel(const std::vector<PostedReceive>& receives, const std::vector<ChannelKey>& channels,
+                                 SectionWriter& out)
+{
+    std::vector<std::uint64_t> places(channels.size());
+    for (const PostedReceive& receive : receives) {
+        if (receive.channel != PostedReceive::incomplete)
+            ++places[receive.channel];
+    }
+    std::vector<std::uint32_t> channelOrder(channels.size());
+    std::iota(channelOrder.begin(), channelOrder.end(), 0);
+    std::ranges::sort(channelOrder, {}, [&](std::uint32_t channel) { return channels[channel]; });
+    std::uint64_t count = 0;
+    for (const std::uint32_t channel : channelOrder)
+        count += std::exchange(places[channel], count);
+
+    std::vector<const PostedReceive*> order(count);
+    for (const PostedReceive& receive : receives) {
+        if (receive.channel != PostedReceive::incomplete)
+            order[places[receive.channel]++] = &receive;
+    }
+    TableWriter<ReceiveRow> rows(out);
+    for (const PostedReceive* r : order) {
+        const ChannelKey& key = channels[r->channel];
+        rows.add({key.first, key.second, r->time, r->location, r->call1, r->postLocation1, r->postCall1});
+    }
+    return rows.finish();
+}
+
+} // namespace
+
+MessageMatcher::MessageMatcher(BuildContext& context, const Sections& ends, std::span<const ProcessSpan> processes,
+                               std::span<LocationResult> locations)
+    : m_context(context)
+    , m_ends(ends)
+    , m_processes(processes)
+    , m_locations(locations)
+    , m_receives(processes.size())
+    , m_matched(processes.size())
+{
+}
+
+template <class Visit>
+void MessageMatcher::visitEnds(std::size_t process, Table<EndRow> LocationResult::*side, Visit&& visit) const
+{
+    const ProcessSpan span = m_processes[process];
+    std::vector<TableSlice<EndRow>> slices;
+    for (std::size_t location = span.first; location < span.last; ++location)
+        slices.push_back({m_locations[location].*side});
+    mergeTables(m_ends, slices, &EndRow::time, [&](std::size_t slice, std::uint64_t index, const EndRow& end) {
+        if (index % pageSize == pageSize - 1)
+            m_context.progress.add(pageSize);
+        visit(static_cast<std::uint32_t>(span.first + slice), end);
+    });
+}
+
+void MessageMatcher::sortReceives(std::size_t process, SectionWriter& sorted)
+{
+    const ProcessSpan span = m_processes[process];
+    std::vector<PostedReceive> receives;
+    std::uint64_t ends = 0;
+    for (std::size_t location = span.first; location < span.last; ++location)
+        ends += m_locations[location].receives.size;
+    if (ends == 0)
+        return;
+    receives.reserve(ends);
+    std::unordered_map<ChannelKey, std::uint32_t, ChannelHash> numbers;
+    std::vector<ChannelKey> channels;
+    OpenRequests requests;
+    std::uint64_t unfinished = 0;
+
+    visitEnds(process, &LocationResult::receives, [&](std::uint32_t location, const EndRow& end) {
+        const auto kind = static_cast<EndKind>(end.kind);
+        if (kind == EndKind::Posted) {
+            unfinished += requests.post(end.request, location, receives.size()).has_value();
+            receives.push_back({.postCall1 = end.call1, .postLocation1 = location + 1});
+            return;
+        }
+        const auto posted = kind == EndKind::Blocking ? std::nullopt : requests.complete(end.request, location);
+        if (kind == EndKind::Cancelled)
+            return;
+        unfinished += kind == EndKind::Completed && !posted;
+        PostedReceive& receive = posted ? receives[*posted] : receives.emplace_back();
+        const auto [number, added] = numbers.try_emplace(channelOf(end), channels.size());
+        if (added)
+            channels.push_back(number->first);
+        receive = {end.time, end.call1, receive.postCall1, location, receive.postLocation1, number->second};
+    });
+
+    const auto example = [&] { return m_context.definitions.processes[process].name; };
+    m_locations[span.first].problems.add(ProblemKind::UnfinishedRequest, example, unfinished + requests.size());
+    m_receives[process] = writeByChannel(receives, channels, sorted);
+}
+
+void MessageMatcher::matchSends(std::size_t process, const Sections& sorted)
+{
+    const ProcessSpan span = m_processes[process];
+    const Definitions& definitions = m_context.definitions;
+    std::vector<MessageStoreWriter> stores(span.last - span.first, MessageStoreWriter(m_context.out));
+    ReceiveCursors cursors(sorted, m_receives, process);
+
+    const auto store = [&](std::uint32_t location, MessageRow& message) {
+        cursors.match(message);
+        stores[location - span.first].add(message);
+        if (message.receiverLocation1 != 0 && message.receiveTime >= message.sendTime)
+            return;
+        const auto kind = message.receiverLocation1 == 0 ? ProblemKind::UnmatchedSend : ProblemKind::BackwardMessage;
+        m_locations[location].problems.add(kind, [&] {
+            return fmt::format("{} to {} at {}, tag {}", definitions.processes[process].name,
+                               definitions.processes[message.receiver].name,
+                               formatDuration(Nanoseconds(message.sendTime)), message.tag);
+        });
+    };
+
+    // A send takes its place in its channel only once it is known not to be cancelled; later ones wait behind it.
+    struct Waiting {
+        MessageRow message;
+        std::uint32_t location;
+        EndKind state;
+    };
+    std::deque<Waiting> waiting;
+    std::uint64_t passed = 0;
+    const auto pass = [&](bool atEnd) {
+        for (; !waiting.empty() && (atEnd || waiting.front().state != EndKind::Posted); waiting.pop_front(), ++passed) {
+            if (waiting.front().state != EndKind::Cancelled)
+                store(waiting.front().location, waiting.front().message);
+        }
+    };
+
+    OpenRequests requests;
+    visitEnds(process, &LocationResult::sends, [&](std::uint32_t location, const EndRow& end) {
+        const auto kind = static_cast<EndKind>(end.kind);
+        if (kind == EndKind::Blocking || kind == EndKind::Posted) {
+            MessageRow message{end.time, end.time, end.peer, 0, end.communicator, end.tag, end.bytes, end.call1};
+            if (kind == EndKind::Blocking && waiting.empty()) {
+                store(location, message);
+                return;
+            }
+            if (kind == EndKind::Posted) {
+                if (const auto replaced = requests.post(end.request, location, passed + waiting.size()))
+                    waiting[*replaced - passed].state = EndKind::Completed;
+            }
+            waiting.push_back({message, location, kind});
+        } else if (const auto place = requests.complete(end.request, location)) {
+            Waiting& send = waiting[*place - passed];
+            send.state = kind;
+            send.message.sendDoneLocation1 = location + 1;
+            send.message.sendDoneCall1 = end.call1;
+        }
+        pass(false);
+    });
+    pass(true);
+
+    for (std::size_t i = 0; i < stores.size(); ++i)
+        m_locations[span.first + i].layout.messages = stores[i].finish();
+    for (const auto& [rank, receiver] : cursors.receivers())
+        m_matched[rank] += receiver.matched;
+}
+
+void MessageMatcher::countUnmatchedReceives(ProblemLog& problems) const
+{
+    for (std::size_t rank = 0; rank < m_receives.size(); ++rank) {
+        const auto example = [&] { return m_context.definitions.processes[rank].name; };
+        problems.add(ProblemKind::UnmatchedReceive, example, m_receives[rank].size - m_matched[rank]);
+    }
+}
+
+} // namespace warpline

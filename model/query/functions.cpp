@@ -1,0 +1,117 @@
+#include "model/query/functions.h"
+
+#include "model/index/lane.h"
+#include "model/index/totals.h"
+
+#include <tbb/enumerable_thread_specific.h>
+#include <tbb/parallel_for_each.h>
+
+namespace warpline {
+namespace {
+
+/// A lane's totals before some record, which only moves forward.
+class TotalsCursor {
+public:
+    TotalsCursor(const Index& index, const Lane& lane)
+        : m_index(index)
+        , m_lane(lane)
+    {
+        totals.rows.resize(lane.functions.size());
+    }
+
+    void moveTo(std::uint64_t record)
+    {
+        const auto checkpoints = m_index.read(m_lane.layout.checkpoints);
+        const std::uint64_t after = record == 0 ? 0 : checkpoints.column(&CheckpointRow::record).lowerBound(record + 1);
+        if (after > 0 && checkpoints[after - 1].record > m_record) {
+            const CheckpointRow checkpoint = checkpoints[after - 1];
+            m_record = checkpoint.record;
+            totals.time = checkpoint.time;
+            totals.top = checkpoint.top;
+            m_index.read(m_lane.layout.totals)
+                .scan(checkpoint.firstTotals, checkpoint.firstTotals + checkpoint.functions,
+                      [&](std::uint64_t i, const TotalsRow& row) { totals.load(i - checkpoint.firstTotals, row); });
+        }
+        Totals local = std::move(totals);
+        m_lane.scan(m_record, record, [&](std::uint64_t time, std::uint64_t code) { local.advance(time, code); });
+        totals = std::move(local);
+        m_record = record;
+    }
+
+    Totals totals;
+
+private:
+    const Index& m_index;
+    const Lane& m_lane;
+    std::uint64_t m_record = 0;
+};
+
+/// Visits the function of each call that began before `first` and ends at that record's time, `from`.
+template <class Visit>
+void visitCallsEndingAt(const Lane& lane, std::uint64_t first, std::uint64_t from, Visit&& visit)
+{
+    std::vector<bool> beganHere;
+    for (std::uint64_t record = first; record > 0 && record < lane.size() && lane.times[record] == from; ++record) {
+        const RecordKind kind = kindOf(lane.codes[record]);
+        if (pushes(indexOf(kind))) {
+            beganHere.push_back(kind == RecordKind::Enter);
+            continue;
+        }
+        if (kind == RecordKind::Leave && (beganHere.empty() || !beganHere.back()))
+            visit(lane.functionAfter(record - 1));
+        if (!beganHere.empty())
+            beganHere.pop_back();
+    }
+}
+
+void addLaneTotals(const Index& index, LaneId id, TimeRange range, std::vector<FunctionStatistics>& sums)
+{
+    const Lane lane(index, id);
+    const auto [first, last] = rowsIn(lane.times, range);
+    TotalsCursor cursor(index, lane);
+    const auto add = [&](Nanoseconds edge, std::int64_t sign) {
+        for (std::uint32_t number = 1; number < lane.functions.size(); ++number) {
+            const TotalsRow row = cursor.totals.at(number, storedTime(edge));
+            FunctionStatistics& sum = sums[indexOf(lane.functions[number].id)];
+            sum.calls += sign > 0 ? row.calls : row.open - row.calls;
+            sum.inclusive += sign * Nanoseconds(row.inclusive);
+            sum.exclusive += sign * Nanoseconds(row.exclusive);
+        }
+    };
+    cursor.moveTo(first);
+    add(range.from, -1);
+    cursor.moveTo(last);
+    add(range.to, 1);
+    visitCallsEndingAt(lane, first, storedTime(range.from), [&](FunctionId f) { --sums[indexOf(f)].calls; });
+}
+
+} // namespace
+
+std::vector<FunctionStatistics> queryFunctions(const Trace& trace, const Scope& scope, const std::stop_token& stop)
+{
+    const Definitions& definitions = trace.definitions();
+    const std::vector<bool> matching = matchingFunctions(definitions, scope.filter);
+    if (storedTime(scope.range.to) <= storedTime(scope.range.from))
+        return {};
+    tbb::enumerable_thread_specific<std::vector<FunctionStatistics>> parts(definitions.functions.size());
+    tbb::parallel_for_each(lanesOf(definitions, matchingLocations(definitions, scope.filter)), [&](LaneId lane) {
+        throwIfStopped(stop);
+        addLaneTotals(trace.index(), lane, scope.range, parts.local());
+    });
+
+    std::vector<FunctionStatistics> rows;
+    for (std::size_t i = 0; i < matching.size(); ++i) {
+        FunctionStatistics sum{static_cast<FunctionId>(i)};
+        for (const auto& part : parts) {
+            sum.calls += part[i].calls;
+            sum.inclusive += part[i].inclusive;
+            sum.exclusive += part[i].exclusive;
+        }
+        if (matching[i] && sum.calls > 0)
+            rows.push_back(sum);
+    }
+    std::ranges::stable_sort(rows, std::greater{}, &FunctionStatistics::exclusive);
+    return rows;
+}
+
+} // namespace warpline

@@ -1,0 +1,35 @@
+#include "model/query/io.h"
+
+#include "model/index/lane.h"
+
+#include <map>
+
+namespace warpline {
+
+std::vector<IoStatistics> queryIo(const Trace& trace, const Scope& scope, const std::stop_token& stop)
+{
+    const Index& index = trace.index();
+    const std::vector<bool> matching = matchingFunctions(trace.definitions(), scope.filter);
+    std::map<std::pair<std::uint64_t, std::uint64_t>, IoStatistics> sums;
+    for (const LocationId location : matchingLocations(trace.definitions(), scope.filter)) {
+        throwIfStopped(stop);
+        const Lane lane(index, {location, 0});
+        index.read(index[location].io).scan([&](std::uint64_t /*number*/, const IoRow& row) {
+            if (!scope.range.contains(Nanoseconds(row.end - row.duration)))
+                return;
+            if (!scope.filter.match.empty() && !(row.call1 && matching[indexOf(lane.functionAfter(row.call1 - 1))]))
+                return;
+            IoStatistics& sum = sums[{row.file, row.operation}];
+            sum = {static_cast<StringId>(row.file), static_cast<StringId>(row.operation), sum.count + 1,
+                   sum.bytes + row.bytes, sum.total + Nanoseconds(row.duration)};
+        });
+    }
+    std::vector<IoStatistics> rows;
+    rows.reserve(sums.size());
+    for (const auto& [key, sum] : sums)
+        rows.push_back(sum);
+    std::ranges::stable_sort(rows, std::greater{}, &IoStatistics::total);
+    return rows;
+}
+
+} // namespace warpline
