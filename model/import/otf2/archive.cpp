@@ -27,6 +27,31 @@ OTF2_ErrorCode keepLibraryError(void* /*user*/, const char* /*file*/, std::uint6
     return code;
 }
 
+/// libotf2 believes an anchor's count of properties: past a cut or a damaged byte it loops billions of times.
+bool holdsItsProperties(std::string_view bytes)
+{
+    constexpr std::size_t versionAt = 7;
+    constexpr std::size_t textsAt = 46;
+    if (bytes.size() < textsAt)
+        return false;
+    const bool hasProperties = bytes[versionAt] != 1;
+    const bool swapped = bytes[1] != littleEndian;
+    bytes.remove_prefix(textsAt);
+    const auto skipTexts = [&](std::uint64_t count) {
+        for (std::size_t end = 0; count > 0 && (end = bytes.find('\0')) != std::string_view::npos; --count)
+            bytes.remove_prefix(end + 1);
+        return count == 0;
+    };
+    if (!skipTexts(3)) // The machine, the creator and a description.
+        return false;
+    std::uint32_t properties = 0;
+    if (!hasProperties || bytes.size() < sizeof properties)
+        return !hasProperties;
+    std::memcpy(&properties, bytes.data(), sizeof properties);
+    bytes.remove_prefix(sizeof properties);
+    return skipTexts(std::uint64_t{2} * (swapped ? __builtin_bswap32(properties) : properties));
+}
+
 } // namespace
 
 void captureLibraryErrors()
@@ -46,6 +71,10 @@ Archive::Archive(std::filesystem::path anchorFile)
 {
     if (anchor.extension() != ".otf2")
         throw Error(fmt::format("{}: the name of an OTF2 anchor file must end in .otf2. Rename it", anchor.string()));
+    std::vector<std::uint8_t> head(OTF2_CHUNK_SIZE_MIN);
+    head.resize(File(anchor, O_RDONLY).read(0, head));
+    if (!holdsItsProperties({reinterpret_cast<const char*>(head.data()), head.size()}))
+        throw Error(fmt::format("{}: the file is cut or damaged. Copy it again from the run", anchor.string()));
     const Reader reader = open();
     OTF2_FileSubstrate substrate{};
     OTF2_Compression compression{};
@@ -60,8 +89,6 @@ Archive::Archive(std::filesystem::path anchorFile)
         if (bytes < OTF2_CHUNK_SIZE_MIN || bytes > OTF2_CHUNK_SIZE_MAX)
             throw Error(fmt::format("{}: the file is damaged: it gives a chunk size of {}", anchor.string(), bytes));
     }
-    std::array<std::uint8_t, 2> head{};
-    File(anchor, O_RDONLY).read(0, head);
     plain = head[1] == littleEndian && substrate == OTF2_SUBSTRATE_POSIX && compression == OTF2_COMPRESSION_NONE;
 }
 
