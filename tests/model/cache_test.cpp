@@ -7,6 +7,8 @@
 #include "tests/support/small_trace.h"
 #include "tests/support/suite.h"
 
+#include <QScopeGuard>
+
 #include <future>
 
 namespace warpline::test {
@@ -62,6 +64,42 @@ private slots:
         COMPARE_TEXT(functionsText(small.calls(0, "0+a 10-a").calls(1, "0+b 5-b").open()), "a 1 10 10, b 1 5 5");
         std::filesystem::remove(small.anchor().parent_path() / "traces/1.evt");
         COMPARE_TEXT(functionsText(small.open()), "a 1 10 10");
+    }
+
+    void aFullCacheDropsTheLeastRecentlyUsedIndexAndNothingElse()
+    {
+        const ScratchCache cache;
+        std::array<SmallTrace, 3> traces;
+        for (SmallTrace& trace : traces)
+            trace.calls(0, "0+a 10-a");
+        traces[0].open();
+        traces[1].open();
+        const auto indexes = filesUnder(cache.path());
+        for (const auto& index : indexes)
+            last_write_time(index, last_write_time(index) - std::chrono::minutes{1});
+        traces[0].open();
+        setContent(cache / "notes.txt", std::string(100000, 'x'));
+
+        qputenv("WARPLINE_CACHE_GB", QByteArray::number(2.5e-9 * file_size(indexes.at(0))));
+        const auto restore = qScopeGuard([] { qunsetenv("WARPLINE_CACHE_GB"); });
+        traces[2].open();
+        QVERIFY(exists(cache / "notes.txt"));
+        QVERIFY(!openingBuildsAnIndex(traces[0].anchor()));
+        QVERIFY(!openingBuildsAnIndex(traces[2].anchor()));
+        QVERIFY(openingBuildsAnIndex(traces[1].anchor()));
+    }
+
+    void anUnwritableCacheSaysWhatToSet()
+    {
+        const ScratchCache cache;
+        setContent(cache / "file", "");
+        qputenv("WARPLINE_CACHE_DIR", (cache / "file/below").c_str());
+        try {
+            Trace::open(m_run);
+            QFAIL("It opened.");
+        } catch (const Error& error) {
+            VERIFY_CONTAINS(error.what(), "WARPLINE_CACHE_DIR");
+        }
     }
 
     void aDamagedIndexIsRebuiltAndNeverBelieved()

@@ -94,7 +94,11 @@ void checkRow(const RandomTrace& random, const Scope& scope, const TrueLane& lan
             busy += entry.second;
         if (exact) {
             COMPARE_IN(context(), winsPixel(pixels[x + 1], shown), true);
-            COMPARE_IN(context(), runs[x] ? Time{runs[x]->busy} : 0, (busy * fullyBusy + step - 1) / step);
+            // A wide call is solid up to its edges, in each pixel of which it has at least half.
+            const bool solid = runs[x] && runs[x]->single;
+            QVERIFY(!solid || 2 * pixels[x + 1].at(shown) >= step);
+            COMPARE_IN(context(), runs[x] ? Time{runs[x]->busy} : 0,
+                       solid ? fullyBusy : (busy * fullyBusy + step - 1) / step);
         } else if (shown.empty()) {
             COMPARE_IN(context(), busy < step, true);
         } else {

@@ -21,6 +21,7 @@ int main(int argc, char** argv)
     // No test touches the user's own cache, settings or display.
     const QTemporaryDir home;
     qputenv("WARPLINE_CACHE_DIR", home.filePath("cache").toUtf8());
+    qunsetenv("WARPLINE_CACHE_GB");
     qputenv("XDG_CONFIG_HOME", home.filePath("config").toUtf8());
     qputenv("XDG_RUNTIME_DIR", home.path().toUtf8());
     qputenv("QT_QPA_PLATFORM", "offscreen");
