@@ -71,7 +71,7 @@ private slots:
         showChart("kernels");
         QCOMPARE(columnTexts(*m_view, 0), (QStringList{"saxpy", "tiny"}));
         m_state->zoomTo({620us, 800us});
-        QTRY_COMPARE(columnTexts(*m_view, 1), QStringList{"50.0 µs"});
+        QTRY_COMPARE(columnTexts(*m_view, 2), QStringList{"50.0 µs"});
     }
 
     void columnsSortAsNumbers()

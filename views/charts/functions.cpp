@@ -23,19 +23,16 @@ Table functionTable(const Trace& trace, const Scope& scope, const std::stop_toke
     std::erase_if(functions, [&](const FunctionStatistics& entry) {
         return trace.definitions()[entry.function].group == Group::Idle;
     });
-    double total = 0;
+    Nanoseconds total{};
     for (const FunctionStatistics& entry : functions)
-        total += static_cast<double>(entry.exclusive.count());
+        total += entry.exclusive;
     for (const FunctionStatistics& entry : functions) {
-        const auto exclusive = static_cast<double>(entry.exclusive.count());
-        const double longest = std::max(static_cast<double>(functions.front().exclusive.count()), 1.0);
-        table.rows.push_back(
-            {entry.function,
-             {{functionLabel(trace.definitions()[entry.function])},
-              {QString::number(100 * exclusive / std::max(total, 1.0), 'f', 1) + "%", exclusive / longest},
-              durationCell(exclusive),
-              durationCell(static_cast<double>(entry.inclusive.count())),
-              countCell(entry.calls)}});
+        table.rows.push_back({entry.function,
+                              {{functionLabel(trace.definitions()[entry.function])},
+                               shareCell(entry.exclusive, functions.front().exclusive, total),
+                               durationCell(static_cast<double>(entry.exclusive.count())),
+                               durationCell(static_cast<double>(entry.inclusive.count())),
+                               countCell(entry.calls)}});
     }
     table.note = rangeText(scope.range);
     return table;

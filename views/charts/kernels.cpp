@@ -22,6 +22,7 @@ TableCell histogramCell(const KernelStatistics& kernel)
 Table kernelTable(const Trace& trace, const Scope& scope, const std::stop_token& stop)
 {
     Table table{.columns = {{"Name", ColumnKind::Name},
+                            {"Share", ColumnKind::Bar, 6},
                             {"Total"},
                             {"Calls"},
                             {"Mean", ColumnKind::Number, 5},
@@ -29,12 +30,18 @@ Table kernelTable(const Trace& trace, const Scope& scope, const std::stop_token&
                             {"Min", ColumnKind::Number, 4},
                             {"Max", ColumnKind::Number, 3},
                             {"Durations", ColumnKind::Histogram, 1}},
-                .sortColumn = 1};
+                .sortColumn = 2};
     std::uint64_t launches = 0;
-    for (const KernelStatistics& kernel : queryKernels(trace, scope, stop)) {
+    Nanoseconds total{};
+    const std::vector<KernelStatistics> kernels = queryKernels(trace, scope, stop);
+    for (const KernelStatistics& kernel : kernels) {
         launches += kernel.calls;
+        total += kernel.total;
+    }
+    for (const KernelStatistics& kernel : kernels) {
         table.rows.push_back({kernel.function,
                               {{functionLabel(trace.definitions()[kernel.function])},
+                               shareCell(kernel.total, kernels.front().total, total),
                                durationCell(static_cast<double>(kernel.total.count())),
                                countCell(kernel.calls),
                                durationCell(kernel.meanNs),

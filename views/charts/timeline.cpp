@@ -33,8 +33,8 @@ QString paintWholeTimeline(QPainter& painter, const Scene& scene, TimelineView v
     paintMessageDensity(painter, scene, frame, plot.left(), plot.top());
     painter.save();
     painter.translate(plot.topLeft());
-    paintRowLabels(painter, scene, view, gutter);
     paintFrame(painter, scene, frame);
+    paintRowLabels(painter, scene, view, gutter);
     painter.restore();
     return frame.note();
 }

@@ -26,7 +26,7 @@ int leastColumnWidth(const Scene& scene, const Table& table, std::size_t column)
     const QFontMetrics metrics(scene.font);
     switch (table.columns[column].kind) {
     case ColumnKind::Name:
-        return 11 * scene.line();
+        return 13 * scene.line();
     case ColumnKind::Bar:
         return 4 * scene.line();
     case ColumnKind::Histogram:
@@ -97,6 +97,14 @@ TableCell countCell(std::uint64_t count)
     return {QString::fromStdString(formatCount(count)), static_cast<double>(count)};
 }
 
+TableCell shareCell(Nanoseconds part, Nanoseconds longest, Nanoseconds total)
+{
+    const auto shareOf = [&](Nanoseconds whole) {
+        return static_cast<double>(part.count()) / std::max(static_cast<double>(whole.count()), 1.0);
+    };
+    return {QString::number(100 * shareOf(total), 'f', 1) + "%", shareOf(longest)};
+}
+
 void sortTable(Table& table, int column, Qt::SortOrder order)
 {
     table.sortColumn = column;
@@ -156,7 +164,8 @@ void paintCell(QPainter& painter, const Scene& scene, const Table& table, int ro
     switch (table.columns[column].kind) {
     case ColumnKind::Name:
         content.setLeft(content.left() + paintSwatch(painter, scene, content, color));
-        drawElided(painter, content, cell.text);
+        // Names of regions and kernels often differ only in a line number at their end.
+        drawElided(painter, content, painter.fontMetrics().elidedText(cell.text, Qt::ElideMiddle, content.width() - 1));
         break;
     case ColumnKind::Number:
         drawElided(painter, content, cell.text, Qt::AlignRight);

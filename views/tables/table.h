@@ -44,6 +44,9 @@ using TableMaker = Table (*)(const Trace&, const Scope&, const std::stop_token&)
 TableCell durationCell(double nanoseconds);
 TableCell countCell(std::uint64_t count);
 
+/// A bar that is full for the `longest` row, and reads as a percentage of `total`.
+TableCell shareCell(Nanoseconds part, Nanoseconds longest, Nanoseconds total);
+
 void sortTable(Table& table, int column, Qt::SortOrder order);
 
 int tableRowHeight(const Scene& scene);

@@ -25,12 +25,19 @@ void visitBoxes(const Scene& scene, const TimelineView& view, Band band, const R
     const int unit = std::max(1, static_cast<int>(view.scale));
     const QRgb base = scene.theme.base().rgb();
     const bool tall = band.height >= 6 * unit;
-    for (const Run& run : picture.runs) {
+    for (auto next = picture.runs.begin(); next != picture.runs.end();) {
+        const Run& run = *next++;
         const QRgb color = scene.color(run.function);
         Box box{run.x, run.width, 0, color, color};
         if (run.single && run.width >= 4 * unit) {
             box.rounded = tall;
-            if (tall && run.x + run.width < view.deviceWidth())
+            // The pixel in which the call ends would stand apart as a sliver, beyond the gap.
+            if (next != picture.runs.end() && next->x == run.x + run.width && next->width == 1
+                && next->function == run.function) {
+                ++box.width;
+                ++next;
+            }
+            if (tall && box.x + box.width < view.deviceWidth())
                 box.width -= unit;
         } else if (run.busy < fullyBusy) {
             // The floors keep the shortest call in sight.

@@ -85,7 +85,7 @@ TimelineFrame queryFrame(const Trace& trace, const TimelineView& view, const std
 {
     TimelineFrame frame{.view = view};
     RowsQuery query{.range = view.scope.range, .width = view.deviceWidth(), .match = view.scope.filter.match};
-    const int gap = view.rowHeight < 4 ? 0 : std::max(1, qRound(view.rowHeight * view.scale / 8));
+    const int gap = view.rowHeight < 4 ? 0 : std::max(1, qRound(view.gap() * view.scale));
     for (const Row& row : view.visibleRows()) {
         if (row.lanes.empty())
             continue;

@@ -10,6 +10,7 @@
 #include <QLineF>
 #include <QSize>
 
+#include <algorithm>
 #include <span>
 
 namespace warpline {
@@ -28,6 +29,10 @@ struct TimelineView {
     int deviceWidth() const { return qRound(size.width() * scale); }
     double top(const Row& row) const { return row.top * rowHeight - scroll; }
     double bottom(const Row& row) const { return (row.top + row.height) * rowHeight - scroll; }
+
+    /// Between the boxes of two rows. Tall rows spend their room on it, since lines are easiest to follow there.
+    double gap() const { return rowHeight * std::clamp(rowHeight / 160, 0.125, 0.25); }
+
     std::span<const Row> visibleRows() const;
     const Row* rowAt(double y) const;
 

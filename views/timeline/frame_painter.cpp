@@ -16,8 +16,9 @@ namespace {
 /// Shaping text costs far more than drawing it, so each function is shaped once for each step of width.
 class CallLabels {
 public:
-    explicit CallLabels(const Scene& scene)
+    CallLabels(const Scene& scene, QString prefix)
         : m_scene(scene)
+        , m_prefix(std::move(prefix))
         , m_metrics(scene.font)
     {
     }
@@ -28,7 +29,7 @@ public:
         const auto found = m_names.try_emplace(function);
         Name& name = found.first->second;
         if (found.second) {
-            name.text = functionLabel(m_scene.definitions()[function]);
+            name.text = m_prefix + functionLabel(m_scene.definitions()[function]);
             name.width = m_metrics.horizontalAdvance(name.text);
         }
         const int step = m_scene.line();
@@ -37,7 +38,7 @@ public:
         std::optional<QStaticText>& label = entry.first->second;
         if (entry.second) {
             const QString text = width < 0 ? name.text : m_metrics.elidedText(name.text, Qt::ElideRight, width);
-            if (width < 0 || text.size() > 3) {
+            if (width < 0 || text.size() > m_prefix.size() + 3) {
                 label.emplace(text);
                 label->setTextFormat(Qt::PlainText);
             }
@@ -53,6 +54,7 @@ private:
     };
 
     const Scene& m_scene;
+    QString m_prefix;
     QFontMetricsF m_metrics;
     std::unordered_map<FunctionId, Name> m_names;
 };
@@ -61,7 +63,9 @@ void paintCallLabels(QPainter& painter, const Scene& scene, const TimelineFrame&
 {
     const double scale = frame.view.scale;
     const double padding = 4;
-    CallLabels labels(scene);
+    CallLabels singleLabels(scene, {});
+    // A bare name would pass a stretch of many calls off as one long call.
+    CallLabels mixedLabels(scene, "mostly ");
     painter.setFont(scene.font);
     for (std::size_t i = 0; i < frame.bands.size(); ++i) {
         const Band band = frame.bands[i];
@@ -72,7 +76,7 @@ void paintCallLabels(QPainter& painter, const Scene& scene, const TimelineFrame&
             const double room = run.width / scale - 2 * padding;
             if (room < 1.5 * scene.line() || (!run.single && run.busy < fullyBusy - 1))
                 continue;
-            if (const QStaticText* label = labels.fitting(run.function, room)) {
+            if (const QStaticText* label = (run.single ? singleLabels : mixedLabels).fitting(run.function, room)) {
                 painter.setPen(inkOn(scene.color(run.function)));
                 painter.drawStaticText(QPointF(run.x / scale + padding, y), *label);
             }
@@ -92,34 +96,53 @@ void paintLaunchLinks(QPainter& painter, const Scene& scene, const TimelineFrame
     }
 }
 
+/// For each line, how many lines deep the narrow column at its middle is covered.
+std::vector<double> lineCrowding(const QList<QLineF>& lines, QSizeF plot)
+{
+    constexpr double columnWidth = 4;
+    const auto column = [](double x) { return static_cast<std::size_t>(x / columnWidth); };
+    std::vector<double> ink(column(plot.width()) + 2);
+    for (const QLineF& line : lines) {
+        const std::size_t first = column(std::min(line.x1(), line.x2()));
+        const std::size_t last = column(std::max(line.x1(), line.x2()));
+        const double length = std::max(std::abs(line.dx()), std::min(std::abs(line.dy()), plot.height()));
+        for (std::size_t i = first; i <= last; ++i)
+            ink[i] += length / static_cast<double>(last - first + 1);
+    }
+    std::vector<double> crowding;
+    crowding.reserve(lines.size());
+    for (const QLineF& line : lines)
+        crowding.push_back(ink[column(line.center().x())] / (columnWidth * plot.height() + 1));
+    return crowding;
+}
+
 void paintMessageLines(QPainter& painter, const Scene& scene, const TimelineFrame& frame)
 {
+    const TimelineView& view = frame.view;
     QList<QLineF> lines;
-    QList<QPointF> arrivals;
-    double ink = 0;
+    std::vector<bool> arrives;
     for (const MessageLine& message : frame.messages.lines) {
-        const auto line
-            = frame.view.line({message.id.sender}, message.sendTime, {message.receiver}, message.receiveTime);
-        if (!line)
-            continue;
-        lines << *line;
-        ink += std::abs(line->dx()) + std::min<double>(std::abs(line->dy()), frame.view.size.height());
-        if (frame.view.scope.range.contains(message.receiveTime))
-            arrivals << line->p2();
+        if (const auto line
+            = view.line({message.id.sender}, message.sendTime, {message.receiver}, message.receiveTime)) {
+            lines << *line;
+            arrives.push_back(view.scope.range.contains(message.receiveTime));
+        }
     }
-    // The more of the plot they cover, the fainter the lines, so that they never bury the calls.
-    const double rowsHeight
-        = std::min<double>(frame.view.layout->height() * frame.view.rowHeight, frame.view.size.height());
-    const double cover = ink / (frame.view.size.width() * rowsHeight + 1);
-    QColor color = scene.theme.text();
-    color.setAlphaF(static_cast<float>(std::clamp(0.03 / (cover + 0.001), 0.25, frame.thinned() ? 0.45 : 0.85)));
+    const double rowsHeight = std::min<double>(view.layout->height() * view.rowHeight, view.size.height());
+    const std::vector<double> crowding = lineCrowding(lines, QSizeF(view.size.width(), rowsHeight));
     // Qt draws lines of one device pixel many times faster than wider ones.
     const bool few = lines.size() < 200;
-    painter.setPen(QPen(color, few ? 1 : 1 / frame.view.scale));
-    painter.drawLines(lines);
-    if (few && !frame.thinned()) {
-        painter.setPen(QPen(color, std::min(4.0, frame.view.rowHeight / 2), Qt::SolidLine, Qt::RoundCap));
-        painter.drawPoints(arrivals.data(), static_cast<int>(arrivals.size()));
+    QColor color = scene.theme.text();
+    for (qsizetype i = 0; i < lines.size(); ++i) {
+        // The deeper they lie, the fainter the lines, so that not even a burst of them buries the calls.
+        const double opacity = std::clamp(0.3 / (crowding[i] + 0.3), 0.05, 0.85) * (frame.thinned() ? 0.5 : 1);
+        color.setAlphaF(static_cast<float>(opacity));
+        painter.setPen(QPen(color, few ? 1 : 1 / view.scale));
+        painter.drawLine(lines[i]);
+        if (few && !frame.thinned() && arrives[i]) {
+            painter.setPen(QPen(color, std::min(4.0, view.rowHeight / 2), Qt::SolidLine, Qt::RoundCap));
+            painter.drawPoint(lines[i].p2());
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 #include "views/timeline/picking.h"
 
+#include <cmath>
+
 namespace warpline {
 
 namespace {
@@ -29,7 +31,7 @@ std::optional<MessageId> messageNear(const TimelineView& view, const TimelineFra
     return nearest;
 }
 
-FunctionId functionShownAt(const TimelineFrame& frame, QPointF point)
+const Run* runShownAt(const TimelineFrame& frame, QPointF point)
 {
     const QPointF pixel = point * frame.view.scale;
     for (std::size_t i = 0; i < frame.bands.size(); ++i) {
@@ -37,10 +39,22 @@ FunctionId functionShownAt(const TimelineFrame& frame, QPointF point)
             continue;
         for (const Run& run : frame.pictures[i].runs) {
             if (pixel.x() >= run.x && pixel.x() < run.x + run.width)
-                return run.function;
+                return &run;
         }
     }
-    return FunctionId::None;
+    return nullptr;
+}
+
+/// A pixel that holds many calls shows the function that took most of it, so a few probes are likely to hit that.
+std::optional<Call> probePixel(const Trace& trace, const TimeAxis& axis, LaneId lane, double x, FunctionId function)
+{
+    constexpr int probes = 8;
+    for (int i = 0; i < probes; ++i) {
+        const auto call = queryCallAt(trace, lane, axis.timeAt(std::floor(x) + (i + 0.5) / probes));
+        if (call && call->function == function)
+            return call;
+    }
+    return std::nullopt;
 }
 
 std::optional<Call> callNear(const Trace& trace, const TimelineView& view, const TimelineFrame& frame, QPointF point)
@@ -49,15 +63,19 @@ std::optional<Call> callNear(const Trace& trace, const TimelineView& view, const
     if (!row)
         return std::nullopt;
     // Of the lanes in a folded row, the user means the one that gave the pixel its colour.
-    const FunctionId shown = functionShownAt(frame, point);
-    if (shown == FunctionId::None && !view.scope.filter.match.empty())
+    const Run* shown = runShownAt(frame, point);
+    if (!shown && !view.scope.filter.match.empty())
         return std::nullopt;
     std::optional<Call> found;
     for (const LaneId lane : row->lanes) {
+        if (shown && !shown->single) {
+            if (const auto call = probePixel(trace, view.axis(), lane, point.x(), shown->function))
+                return call;
+        }
         const auto call = queryCallAt(trace, lane, view.axis().timeAt(point.x()), view.axis().span(pickPixels));
         if (!call || trace.definitions()[call->function].group == Group::Idle)
             continue;
-        if (call->function == shown)
+        if (shown && call->function == shown->function)
             return call;
         if (!found)
             found = call;

@@ -39,7 +39,7 @@ int gutterWidth(const Scene& scene)
             widest = std::max(widest, labelStart(scene, row) + metrics.horizontalAdvance(row.label));
         longest = std::max(longest, row.label.size());
     }
-    return std::clamp(qRound(widest) + scene.line() / 2, 9 * scene.line(), 16 * scene.line());
+    return std::clamp(qRound(widest) + scene.line() / 2, 10 * scene.line(), 16 * scene.line());
 }
 
 void paintRowLabels(QPainter& painter, const Scene& scene, const TimelineView& view, int gutter)
@@ -50,12 +50,15 @@ void paintRowLabels(QPainter& painter, const Scene& scene, const TimelineView& v
         if (row.isHeading())
             painter.fillRect(QRectF(-gutter, view.top(row), gutter, row.height * view.rowHeight), scene.theme.band());
     }
-    double freeFrom = -scene.line();
+    double freeFrom = 0;
     for (const Row& row : view.visibleRows()) {
         QRectF area(QPointF(labelStart(scene, row) - gutter, view.top(row)), QPointF(-4, view.bottom(row)));
+        if (roomy && row.isHeading())
+            area.setRight(view.size.width());
         if (!roomy) {
             if ((row.kind != RowKind::Process && !row.folded) || area.center().y() < freeFrom)
                 continue;
+            area.translate(0, std::max(scene.line() / 2.0 - area.center().y(), 0.0));
             freeFrom = area.center().y() + scene.line() * 1.1;
         }
         if (row.fold)

@@ -33,10 +33,10 @@ void TimelinePanel::paintEvent(QPaintEvent*)
 
     painter.translate(area.topLeft());
     paintPointer(painter, now);
-    painter.setClipRect(-m_gutter, 0, m_gutter, area.height());
+    painter.setClipRect(-m_gutter, 0, m_gutter + area.width(), area.height());
+    paintPlot(painter, now);
     paintRowLabels(painter, scene(), now, m_gutter);
     painter.setClipRect(QRect({}, area.size()));
-    paintPlot(painter, now);
     painter.setRenderHint(QPainter::Antialiasing);
     paintSelection(painter, now);
     if (m_zoomSpan || m_measurement)
@@ -98,8 +98,8 @@ void TimelinePanel::paintSelection(QPainter& painter, const TimelineView& now) c
     const Row* row = m_layout->rowOf(call.id.lane);
     if (!row || call.end < now.scope.range.from || call.start > now.scope.range.to)
         return;
-    QRectF box(QPointF(std::floor(now.axis().x(call.start)), std::floor(now.top(*row)) + 1),
-               QPointF(std::ceil(now.axis().x(call.end)), std::floor(now.bottom(*row)) - 1));
+    QRectF box(QPointF(std::floor(now.axis().x(call.start)), std::floor(now.top(*row) + now.gap() / 2)),
+               QPointF(std::ceil(now.axis().x(call.end)), std::floor(now.bottom(*row) - now.gap() / 2)));
     const double extra = std::max(7 - box.width(), 0.0) / 2;
     box.adjust(-extra, 0, extra, 0);
     painter.setBrush(Qt::NoBrush);

@@ -74,7 +74,7 @@ QRect TimelinePanel::plot() const
 
 double TimelinePanel::rowHeight() const
 {
-    const double fitting = std::min(plot().height() / std::max(m_layout->height(), 1.0), 2.0 * scene().line());
+    const double fitting = std::min(plot().height() / std::max(m_layout->height(), 1.0), 3.0 * scene().line());
     return m_fitRows ? fitting : std::max(std::floor(fitting), scene().line() + 3.0);
 }
 

@@ -3,7 +3,7 @@
 #include "tests/support/suite.h"
 #include "tests/views/sample_trace.h"
 
-#include <QDockWidget>
+#include <QDir>
 #include <QMimeData>
 #include <QPushButton>
 #include <QTest>
@@ -97,6 +97,21 @@ private slots:
         QCOMPARE(driver.error(), "");
         emit driver.state().failed({"bad sum", true});
         QCOMPARE(driver.error(), "bad sum");
+    }
+
+    void anIndexThatWasOverwrittenOnDiskIsMendedUnseen()
+    {
+        WindowDriver driver;
+        m_sample.open();
+        for (const QFileInfo& entry : QDir(qEnvironmentVariable("WARPLINE_CACHE_DIR")).entryInfoList(QDir::Files)) {
+            QFile file(entry.filePath());
+            QVERIFY(file.open(QIODevice::ReadWrite) && file.seek(file.size() / 8));
+            file.write(QByteArray(file.size() / 4, 'x'));
+        }
+        driver.window.open(m_sample.path());
+        const auto painted = [&] { return driver.window.workspace() && !driver.timeline().frame().pictures.empty(); };
+        QTRY_VERIFY(!driver.window.isLoading() && painted());
+        QCOMPARE(driver.error(), "");
     }
 
     void theStatusBarLeadsToTheProblems()
