@@ -9,8 +9,10 @@ add_library(warpline_views STATIC
     core/view_state.cpp
 
     timeline/boxes.cpp
+    timeline/call_labels.cpp
     timeline/frame.cpp
     timeline/frame_painter.cpp
+    timeline/lines.cpp
     timeline/picking.cpp
     timeline/row_labels.cpp
     timeline/row_layout.cpp

@@ -206,7 +206,7 @@ void Workspace::arrange(const QByteArray& saved)
         return;
     const int line = m_state.scene().line();
     const QSize room = window()->size();
-    resizeDocks(right, QList<int>(right.size(), std::clamp(room.width() * 7 / 25, 21 * line, 32 * line)),
+    resizeDocks(right, QList<int>(right.size(), std::clamp(room.width() * 7 / 25, 25 * line, 32 * line)),
                 Qt::Horizontal);
     resizeDocks(right, QList<int>(right.size(), room.height() / static_cast<int>(right.size())), Qt::Vertical);
     resizeDocks(bottom, QList<int>(bottom.size(), std::max(room.height() / 5, 9 * line)), Qt::Vertical);

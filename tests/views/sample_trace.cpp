@@ -19,7 +19,7 @@ void writeSampleCall(OTF2_EvtWriter* out, OTF2_RegionRef region, OTF2_TimeStamp 
     OTF2_EvtWriter_Leave(out, nullptr, to * microsecond, region);
 }
 
-void writeFirstRank(Otf2Writer& writer, OTF2_EvtWriter* host, OTF2_LocationRef stream, OTF2_CommRef world)
+void writeFirstRank(Otf2Writer& writer, OTF2_EvtWriter* host, OTF2_LocationRef stream, OTF2_CommRef world, int messages)
 {
     const auto launch = [&](OTF2_TimeStamp from, OTF2_TimeStamp to) {
         const OTF2_RegionRef region
@@ -33,8 +33,10 @@ void writeFirstRank(Otf2Writer& writer, OTF2_EvtWriter* host, OTF2_LocationRef s
     };
     writeSampleCall(host, writer.region("compute"), 100, 300);
     launch(320, 360);
-    writeSampleCall(host, writer.region("MPI_Send", OTF2_PARADIGM_MPI), 500, 550,
-                    [&] { OTF2_EvtWriter_MpiSend(host, nullptr, 510 * microsecond, 1, world, 7, 4000); });
+    writeSampleCall(host, writer.region("MPI_Send", OTF2_PARADIGM_MPI), 500, 550, [&] {
+        for (int i = 0; i < messages; ++i)
+            OTF2_EvtWriter_MpiSend(host, nullptr, 510 * microsecond, 1, world, 7, 4000);
+    });
     launch(620, 640);
     writeSampleCall(host, writer.region(markupName), 700, 900);
     launch(920, 930);
@@ -79,10 +81,12 @@ SampleTrace::SampleTrace(SampleOptions options)
             OTF2_EvtWriter_Leave(out, nullptr, 0, writer.region("compute"));
         writeSampleCall(out, writer.region("main"), 0, 1000, [&] {
             if (rank == 0)
-                writeFirstRank(writer, out, stream, world);
+                writeFirstRank(writer, out, stream, world, options.messages);
             if (rank == 1) {
-                writeSampleCall(out, writer.region("MPI_Recv", OTF2_PARADIGM_MPI), 400, 700,
-                                [&] { OTF2_EvtWriter_MpiRecv(out, nullptr, 690 * microsecond, 0, world, 7, 4000); });
+                writeSampleCall(out, writer.region("MPI_Recv", OTF2_PARADIGM_MPI), 400, 700, [&] {
+                    for (int i = 0; i < options.messages; ++i)
+                        OTF2_EvtWriter_MpiRecv(out, nullptr, 690 * microsecond, 0, world, 7, 4000);
+                });
             }
         });
     }

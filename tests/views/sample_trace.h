@@ -27,6 +27,7 @@ inline constexpr LocationId receiverRow{2};
 
 struct SampleOptions {
     std::uint32_t ranks = 2;
+    int messages = 1; ///< All at the same times.
     bool strayLeave = false;
 };
 

@@ -2,6 +2,7 @@
 #include "tests/views/input.h"
 #include "tests/views/sample_trace.h"
 #include "views/core/ruler.h"
+#include "views/timeline/frame_painter.h"
 
 #include <QTest>
 
@@ -110,6 +111,22 @@ private slots:
         QCOMPARE(m_state->selection().message->tag, 7U);
         click(at(streamRow, 100us));
         QVERIFY(!m_state->selection().range());
+    }
+
+    void aBurstOfMessagesIsThinnedAndCounted()
+    {
+        show(SampleTrace({.messages = 4000}));
+        QVERIFY(m_panel->note().endsWith(" of 4,000 messages"));
+        // So many lines are written into the image without QPainter.
+        TimelineFrame frame = m_panel->frame();
+        const std::vector<MessageLine> sample = frame.messages.lines;
+        while (frame.messages.lines.size() < 200)
+            frame.messages.lines.insert(frame.messages.lines.end(), sample.begin(), sample.end());
+        const QPointF middle = frame.view.line({hostRow}, 510us, {receiverRow}, 690us)->center();
+        const QPoint point(static_cast<int>(middle.x()), static_cast<int>(middle.y()));
+        const QRgb crossed = renderFrame(m_state->scene(), frame).pixel(point);
+        frame.messages = {};
+        QVERIFY(crossed != renderFrame(m_state->scene(), frame).pixel(point));
     }
 
     void linksEachKernelToItsLaunch() { QCOMPARE(m_panel->frame().launches.size(), 3U); }

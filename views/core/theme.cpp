@@ -43,14 +43,6 @@ QColor Theme::color(const Function& function) const
     return mixColors(color(function.group).rgb(), shade < 0 ? 0 : 0xffffff, std::abs(shade));
 }
 
-QRgb mixColors(QRgb under, QRgb over, double share)
-{
-    const auto weight = static_cast<QRgb>(share * 256);
-    const auto mix
-        = [&](QRgb mask) { return (((under & mask) * (256 - weight) + (over & mask) * weight) >> 8) & mask; };
-    return 0xff000000 | mix(0xff00ff) | mix(0x00ff00);
-}
-
 QColor inkOn(QRgb background)
 {
     const int luma = (299 * qRed(background) + 587 * qGreen(background) + 114 * qBlue(background)) / 1000;

@@ -32,7 +32,13 @@ struct Theme {
 };
 
 /// `share` of `over`, from 0 to 1, laid on `under`.
-QRgb mixColors(QRgb under, QRgb over, double share);
+inline QRgb mixColors(QRgb under, QRgb over, double share)
+{
+    const auto weight = static_cast<QRgb>(share * 256);
+    const auto mix
+        = [&](QRgb mask) { return (((under & mask) * (256 - weight) + (over & mask) * weight) >> 8) & mask; };
+    return 0xff000000 | mix(0xff00ff) | mix(0x00ff00);
+}
 
 /// Black or white, whichever reads better on `background`.
 QColor inkOn(QRgb background);

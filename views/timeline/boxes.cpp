@@ -25,21 +25,24 @@ void visitBoxes(const Scene& scene, const TimelineView& view, Band band, const R
     const int unit = std::max(1, static_cast<int>(view.scale));
     const QRgb base = scene.theme.base().rgb();
     const bool tall = band.height >= 6 * unit;
+    const auto wide = [&](const Run& run) { return run.single && run.width >= 4 * unit; };
     for (auto next = picture.runs.begin(); next != picture.runs.end();) {
         const Run& run = *next++;
+        const bool continued
+            = next != picture.runs.end() && next->x == run.x + run.width && next->function == run.function;
         const QRgb color = scene.color(run.function);
         Box box{run.x, run.width, 0, color, color};
-        if (run.single && run.width >= 4 * unit) {
+        // The partly filled pixels in which a wide call begins and ends would fray its edges, so they are filled.
+        const bool leadingEdge = run.width == 1 && continued && wide(*next);
+        if (wide(run)) {
             box.rounded = tall;
-            // The pixel in which the call ends would stand apart as a sliver, beyond the gap.
-            if (next != picture.runs.end() && next->x == run.x + run.width && next->width == 1
-                && next->function == run.function) {
+            if (continued && next->width == 1) {
                 ++box.width;
                 ++next;
             }
             if (tall && box.x + box.width < view.deviceWidth())
                 box.width -= unit;
-        } else if (run.busy < fullyBusy) {
+        } else if (run.busy < fullyBusy && !leadingEdge) {
             // The floors keep the shortest call in sight.
             const double busy = static_cast<double>(run.busy) / fullyBusy;
             if (tall) {
