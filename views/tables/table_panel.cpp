@@ -87,8 +87,10 @@ TablePanel::TablePanel(ViewState& state, TableMaker makeTable)
     connect(&m_longestJob, &Job::failed, &state, &ViewState::failed);
     connect(&state, &ViewState::rangeChanged, this, &TablePanel::refresh);
     connect(&state, &ViewState::filterChanged, this, &TablePanel::refresh);
-    connect(&state, &ViewState::selectionChanged, this, [this] {
-        m_longestJob.cancel();
+    connect(&state, &ViewState::selectionChanged, this, [this, &state] {
+        // Details only complete an earlier selection, and may arrive between the clicks of a double-click.
+        if (!state.selection().details)
+            m_longestJob.cancel();
         markSelectedFunction();
     });
     connect(m_view->horizontalHeader(), &QHeaderView::sectionClicked, this, &TablePanel::sortBy);

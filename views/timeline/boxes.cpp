@@ -108,14 +108,21 @@ void drawRectangles(QPainter& painter, const Scene& scene, const TimelineFrame& 
     painter.setPen(Qt::NoPen);
     for (std::size_t i = 0; i < frame.bands.size(); ++i) {
         const Band band = frame.bands[i];
+        std::vector<Box> boxes;
         visitBoxes(scene, frame.view, band, frame.pictures[i], [&](const Box& box) {
+            // A viewer that antialiases shows the page between boxes that only touch, so each reaches under the next.
+            if (!boxes.empty() && box.tint != 0 && boxes.back().x + boxes.back().width == box.x)
+                ++boxes.back().width;
+            boxes.push_back(box);
+        });
+        for (const Box& box : boxes) {
             if (box.split > 0 && box.tint != 0) {
                 painter.setBrush(QColor(box.tint));
                 painter.drawRect(QRectF(box.x, band.top, box.width, box.split));
             }
             painter.setBrush(QColor(box.solid));
             painter.drawRect(QRectF(box.x, band.top + box.split, box.width, band.height - box.split));
-        });
+        }
     }
     painter.restore();
 }
