@@ -91,9 +91,8 @@ int runInfo(const InfoOptions& options)
     const auto write = format == TableFormat::Json ? writeInfoJson
         : format == TableFormat::Csv               ? writeInfoCsv
                                                    : writeInfoText;
-    withTrace(options.trace, [&](const Trace& trace) {
-        writeOutput(options.output, [&](std::ostream& out) { write(out, trace.definitions()); });
-    });
+    writeOutput(options.trace, options.output,
+                [&](std::ostream& out, const Trace& trace) { write(out, trace.definitions()); });
     return 0;
 }
 

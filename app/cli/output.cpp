@@ -1,5 +1,6 @@
 #include "app/cli/output.h"
 
+#include "app/options/options.h"
 #include "model/export/output_file.h"
 
 #include <fmt/format.h>
@@ -8,6 +9,38 @@
 #include <iostream>
 
 namespace warpline {
+namespace {
+
+/// Passes on only what lies past the `sent` bytes of an earlier attempt, which a pipe cannot take back.
+class ResumingBuffer : public std::streambuf {
+public:
+    ResumingBuffer(std::ostream& target, std::streamsize& sent)
+        : m_target(target)
+        , m_sent(sent)
+    {
+    }
+
+private:
+    std::streamsize xsputn(const char* text, std::streamsize size) override
+    {
+        const std::streamsize repeated = std::min(size, m_sent - m_position);
+        m_position += size;
+        m_sent = std::max(m_sent, m_position);
+        return m_target.write(text + repeated, size - repeated) ? size : 0;
+    }
+
+    int_type overflow(int_type code) override
+    {
+        const char character = traits_type::to_char_type(code);
+        return xsputn(&character, 1) == 1 ? code : traits_type::eof();
+    }
+
+    std::ostream& m_target;
+    std::streamsize& m_sent;
+    std::streamsize m_position = 0;
+};
+
+} // namespace
 
 std::string lowerCaseExtension(const std::filesystem::path& file)
 {
@@ -24,13 +57,27 @@ TableFormat outputFormat(const OutputOptions& options)
     return extension == ".json" ? TableFormat::Json : TableFormat::Text;
 }
 
-void writeOutput(const OutputOptions& options, const std::function<void(std::ostream&)>& write)
+void writeOutput(const std::filesystem::path& trace, const OutputOptions& options,
+                 const std::function<void(std::ostream&, const Trace&)>& write)
 {
-    if (!options.file.empty() && options.file != "-")
-        return writeFile(options.file, write);
-    write(std::cout);
-    if (!std::cout.flush())
-        throw Error(fmt::format("Cannot write to standard output: {}.", std::generic_category().message(errno)));
+    const bool toFile = !options.file.empty() && options.file != "-";
+    std::error_code reportedByWriteFile;
+    const bool startsOver = toFile && !std::filesystem::is_other(options.file, reportedByWriteFile);
+    std::streamsize sent = 0;
+    withTrace(trace, [&](const Trace& opened) {
+        const auto fill = [&](std::ostream& target) {
+            if (startsOver)
+                sent = 0;
+            ResumingBuffer buffer(target, sent);
+            std::ostream out(&buffer);
+            write(out, opened);
+        };
+        if (toFile)
+            return writeFile(options.file, fill);
+        fill(std::cout);
+        if (!std::cout.flush())
+            throw Error(fmt::format("Cannot write to standard output: {}.", std::generic_category().message(errno)));
+    });
 }
 
 } // namespace warpline

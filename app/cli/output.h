@@ -18,7 +18,9 @@ std::string lowerCaseExtension(const std::filesystem::path& file);
 
 TableFormat outputFormat(const OutputOptions& options);
 
-/// Lets `write` fill the file or standard output. Throws Error if that does not take it all.
-void writeOutput(const OutputOptions& options, const std::function<void(std::ostream&)>& write);
+/// Opens the trace and lets `write` fill the file or standard output. Throws Error if that does not take it all.
+/// If the index turns out to be damaged half-way, `write` is called again and must write the same.
+void writeOutput(const std::filesystem::path& trace, const OutputOptions& options,
+                 const std::function<void(std::ostream&, const Trace&)>& write);
 
 } // namespace warpline

@@ -16,10 +16,9 @@ struct StatsOptions {
 int runStats(const StatsOptions& options)
 {
     const Report& report = findReport(options.report);
-    withTrace(options.trace, [&](const Trace& trace) {
+    writeOutput(options.trace, options.output, [&](std::ostream& out, const Trace& trace) {
         const Scope scope = resolveScope(options.scope, trace.definitions());
-        writeOutput(options.output,
-                    [&](std::ostream& out) { writeReport(out, outputFormat(options.output), report, trace, scope); });
+        writeReport(out, outputFormat(options.output), report, trace, scope);
     });
     return 0;
 }
