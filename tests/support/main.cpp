@@ -7,6 +7,12 @@
 
 #include <iostream>
 
+/// libotf2 leaks these when it refuses an anchor. A reader that we forget to close is still reported.
+extern "C" const char* __lsan_default_suppressions()
+{
+    return "leak:otf2_archive_open\nleak:otf2_file_posix_open\n";
+}
+
 int main(int argc, char** argv)
 {
     const auto& suites = warpline::test::suites();
