@@ -43,10 +43,8 @@ void appendCell(std::string& line, const Cell& cell, const CellSyntax& syntax)
                 line += syntax.unknown;
             else if constexpr (std::is_same_v<Value, std::string_view>)
                 syntax.appendText(line, value);
-            else if (std::isfinite(value))
-                line += fmt::to_string(value);
             else
-                line += syntax.unknown;
+                line += std::isfinite(value) ? fmt::to_string(value) : std::string(syntax.unknown);
         },
         cell);
 }

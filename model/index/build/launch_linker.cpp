@@ -17,6 +17,13 @@ struct LinkEnd {
 
 using LinkEnds = std::span<const LinkEnd>;
 
+/// Those with the key of `end`. Clang 14 cannot compile libstdc++'s ranges::equal_range.
+LinkEnds endsLike(const LinkEnd& end, LinkEnds sorted)
+{
+    return {std::ranges::lower_bound(sorted, end.key(), {}, &LinkEnd::key),
+            std::ranges::upper_bound(sorted, end.key(), {}, &LinkEnd::key)};
+}
+
 std::vector<LinkEnd> sortedLinkEnds(const Sections& scratch, ProcessSpan process,
                                     std::span<const LocationResult> locations, Table<LaunchRow> LocationResult::*side)
 {
@@ -73,8 +80,8 @@ void linkLaunches(BuildContext& context, const Sections& scratch, ProcessSpan pr
     };
 
     for (auto next = operations.begin(); next != operations.end();) {
-        const LinkEnds ofKey = std::ranges::equal_range(next, operations.end(), next->key(), {}, &LinkEnd::key);
-        const LinkEnds callsOfKey = std::ranges::equal_range(calls, next->key(), {}, &LinkEnd::key);
+        const LinkEnds ofKey = endsLike(*next, {next, operations.end()});
+        const LinkEnds callsOfKey = endsLike(*next, calls);
         const auto kind = static_cast<LaunchKind>(next->kind);
         next += std::ssize(ofKey);
         if (callsOfKey.empty())
