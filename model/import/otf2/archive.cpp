@@ -112,4 +112,9 @@ std::filesystem::path Archive::file(OTF2_LocationRef location, const char* exten
     return file("") / (std::to_string(location) + extension);
 }
 
+std::string Archive::shortName(OTF2_LocationRef location, const char* extension) const
+{
+    return file(location, extension).lexically_relative(anchor.parent_path()).string();
+}
+
 } // namespace warpline::otf2

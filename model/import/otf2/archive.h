@@ -32,6 +32,9 @@ struct Archive {
     std::filesystem::path file(const char* extension) const;
     std::filesystem::path file(OTF2_LocationRef location, const char* extension) const;
 
+    /// "traces/3.evt": a location's file as seen from the anchor's folder.
+    std::string shortName(OTF2_LocationRef location, const char* extension) const;
+
     std::filesystem::path anchor;
     std::string creator;
     std::uint64_t eventChunkBytes = 0;

@@ -35,6 +35,14 @@ bool ChunkReader::isPaddedFrom(const std::uint8_t* at) const
     return at >= end() || std::all_of(at, end(), [](std::uint8_t byte) { return byte == endOfChunk; });
 }
 
+bool ChunkReader::endsFileAt(const std::uint8_t* at) const
+{
+    // libotf2 writes one more byte and never looks further. Some published archives have gained a newline after it.
+    constexpr std::uint8_t endOfBuffer = 1;
+    constexpr std::ptrdiff_t strayBytes = 4;
+    return isLast() && (at >= end() || (*at == endOfBuffer && end() - at <= 1 + strayBytes));
+}
+
 bool walkRecords(const std::filesystem::path& path, std::uint64_t chunkBytes, const VisitRecord& visit)
 {
     for (ChunkReader chunk(path, chunkBytes); chunk.next() && chunk.hasHeader();) {

@@ -69,6 +69,8 @@ public:
 
     bool hasHeader() const;
     bool isPaddedFrom(const std::uint8_t* at) const;
+    /// Whether what follows an end-of-file mark, from `at` on, shows the mark to be the real one.
+    bool endsFileAt(const std::uint8_t* at) const;
     bool isLast() const { return m_offset >= m_fileSize; }
     std::size_t size() const { return m_size; }
     std::uint64_t fileSize() const { return m_fileSize; }

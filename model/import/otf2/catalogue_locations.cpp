@@ -46,6 +46,27 @@ Location locationOf(const GlobalDefinitions& all, OTF2_LocationRef reference, Pr
     return location;
 }
 
+using ReferencedLocation = std::pair<Location, OTF2_LocationRef>;
+
+/// Threads are defined as they happen to start. Names that differ only in a final number go by that number, and such
+/// families stay in the order of their first members, which keeps the main thread on top.
+void sortLocations(std::vector<ReferencedLocation>& locations)
+{
+    using Family = std::pair<ProcessId, std::string>;
+    const auto familyOf = [](const Location& location) {
+        return Family(location.process, location.name.substr(0, location.name.find_last_not_of("0123456789") + 1));
+    };
+    std::map<Family, std::size_t> families;
+    std::unordered_map<OTF2_LocationRef, std::size_t> familyNumbers;
+    for (const auto& [location, reference] : locations)
+        familyNumbers[reference] = families.try_emplace(familyOf(location), families.size()).first->second;
+    std::ranges::stable_sort(locations, {}, [&](const ReferencedLocation& entry) {
+        const Location& location = entry.first;
+        return std::tuple(location.process, location.kind, location.device, location.stream,
+                          familyNumbers[entry.second], location.name.size(), std::string_view(location.name));
+    });
+}
+
 } // namespace
 
 void catalogueLocations(Catalogue& catalogue, Source& source)
@@ -83,13 +104,11 @@ void catalogueLocations(Catalogue& catalogue, Source& source)
     for (const OTF2_LocationGroupRef group : inhabited)
         addProcess(group, false);
 
-    std::vector<std::pair<Location, OTF2_LocationRef>> locations;
+    std::vector<ReferencedLocation> locations;
     for (const auto& [reference, location] : all.locations)
         locations.emplace_back(locationOf(all, reference, processes[processGroupOf(all, location.groupRef)]),
                                reference);
-    std::ranges::stable_sort(locations, {}, [](const auto& entry) {
-        return std::tie(entry.first.process, entry.first.kind, entry.first.device, entry.first.stream);
-    });
+    sortLocations(locations);
     for (auto& [location, reference] : locations) {
         catalogue.locations[reference] = static_cast<LocationId>(definitions.locations.size());
         catalogue.locationReferences.push_back(reference);

@@ -13,7 +13,7 @@ namespace warpline::otf2 {
 enum class ChunkEnd : std::uint8_t { Chunk, File, Cut, Damaged };
 
 template <char Letter>
-std::uint64_t decodeField(Bytes& bytes, LocalDefinitions& local)
+[[gnu::always_inline]] inline std::uint64_t decodeField(Bytes& bytes, LocalDefinitions& local)
 {
     constexpr std::size_t mapping = std::string_view("s--rgMcpw-xifh").find(Letter); // In OTF2_MappingType's order.
     if constexpr (Letter == 'b')
@@ -69,7 +69,7 @@ ChunkEnd decodeChunk(const ChunkReader& chunk, LocalDefinitions& local, Event& e
         if (type == endOfChunk)
             return chunk.isPaddedFrom(bytes.at) ? ChunkEnd::Chunk : ChunkEnd::Damaged;
         if (type == endOfFile)
-            return chunk.isLast() && limit - bytes.at <= 1 ? ChunkEnd::File : ChunkEnd::Damaged;
+            return chunk.endsFileAt(bytes.at) ? ChunkEnd::File : ChunkEnd::Damaged;
         if (type < static_cast<std::uint8_t>(Record::BufferFlush) && type != attributeList)
             return ChunkEnd::Damaged;
 

@@ -77,10 +77,11 @@ void collectPlaces(OTF2_GlobalDefReaderCallbacks* to)
     });
     WARPLINE_ON(Group, [](Collector c, Ref self, Ref, Ref type, Ref paradigm, Ref flags, Ref count, auto members) {
         // These are found by paradigm, never by reference, and EZTrace gives them a reference that is taken.
-        if (type == OTF2_GROUP_TYPE_COMM_LOCATIONS)
-            c.define("member list of paradigm", c.all.paradigmLocations, paradigm, {members, members + count});
-        else
-            c.define("group", c.all.groups, self, {type, paradigm, flags, {members, members + count}});
+        if (type != OTF2_GROUP_TYPE_COMM_LOCATIONS)
+            return c.define("group", c.all.groups, self, {type, paradigm, flags, {members, members + count}});
+        // Score-P gives OpenMP a second list, for target devices, which is often empty.
+        if (auto& known = c.all.paradigmLocations[paradigm]; count > known.size())
+            known.assign(members, members + count);
     });
     WARPLINE_ON(Comm, [](Collector c, Ref self, Ref name, Ref group, auto...) {
         c.define("communicator", c.all.communicators, self, {name, group, OTF2_UNDEFINED_GROUP});

@@ -127,14 +127,14 @@ private:
     void decode(LocationId location, Translator& translator, LocationBuilder& builder) const
     {
         const OTF2_LocationRef reference = m_catalogue.locationReferences[indexOf(location)];
-        const auto nameOf = [&](const char* extension) {
-            return m_archive.file(reference, extension).lexically_relative(m_archive.anchor.parent_path()).string();
-        };
+        const auto nameOf = [&](const char* extension) { return m_archive.shortName(reference, extension); };
         std::optional<ChunkReader> chunk;
         try {
             chunk.emplace(m_archive.file(reference, ".evt"), m_archive.eventChunkBytes);
         } catch (const Error& error) {
-            return builder.problem(ProblemKind::MissingEventFile, error.what());
+            const std::string cause = error.what(); // It starts with the whole path.
+            const std::size_t pathBytes = m_archive.file(reference, ".evt").native().size();
+            return builder.problem(ProblemKind::MissingEventFile, nameOf(".evt") + cause.substr(pathBytes));
         }
         LocalDefinitions local;
         if (!m_files[indexOf(location)].hasDefinitions) {
@@ -170,11 +170,14 @@ private:
                 translator.event(event);
             return timely;
         };
-        const LibraryEnd end = readLibraryEvents(m_archive, m_catalogue.locationReferences[indexOf(location)], visit);
+        const OTF2_LocationRef reference = m_catalogue.locationReferences[indexOf(location)];
+        const LibraryEnd end = readLibraryEvents(m_archive, reference, visit);
         if (end != LibraryEnd::Whole || !timely) {
             builder.markCut();
-            builder.problem(end == LibraryEnd::Missing ? ProblemKind::MissingEventFile : ProblemKind::DamagedEvents,
-                            lastLibraryError());
+            if (end == LibraryEnd::Missing)
+                builder.problem(ProblemKind::MissingEventFile, m_archive.shortName(reference, ".evt"));
+            else
+                builder.problem(ProblemKind::DamagedEvents, lastLibraryError());
         }
         builder.progress(1);
     }

@@ -134,7 +134,7 @@ bool Translator::describeWork(Meaning meaning, std::uint64_t value)
     case Meaning::StaticShared:
     case Meaning::DynamicShared:
         row.sharedBytes1 = std::max<std::uint64_t>(row.sharedBytes1, 1) + value;
-        return false;
+        return true;
     case Meaning::CallSite:
         work.launch = {LaunchKind::CallSite, value};
         return false;
