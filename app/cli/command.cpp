@@ -18,7 +18,10 @@ std::span<const Command> allCommands()
 
 void addTraceArgument(CLI::App& parser, std::string& trace)
 {
-    parser.add_option("TRACE", trace, "A trace file, or the folder that holds it")->type_name("")->required();
+    parser.add_option("TRACE", trace, "A trace file, or the folder that holds it")
+        ->type_name("")
+        ->required()
+        ->check([](const std::string& name) { return std::string(name.empty() ? "the name is empty" : ""); });
 }
 
 void addScopeOptions(CLI::App& parser, ScopeOptions& options)

@@ -2,6 +2,7 @@
 
 #include "app/options/options.h"
 #include "model/export/output_file.h"
+#include "model/query/trace_files.h"
 
 #include <fmt/format.h>
 
@@ -61,8 +62,9 @@ void writeOutput(const std::filesystem::path& trace, const OutputOptions& option
                  const std::function<void(std::ostream&, const Trace&)>& write)
 {
     const bool toFile = !options.file.empty() && options.file != "-";
-    std::error_code reportedByWriteFile;
-    const bool startsOver = toFile && !std::filesystem::is_other(options.file, reportedByWriteFile);
+    if (toFile)
+        refuseToOverwriteTrace(trace, options.file);
+    const bool startsOver = toFile && !isWrittenInPlace(options.file);
     std::streamsize sent = 0;
     withTrace(trace, [&](const Trace& opened) {
         const auto fill = [&](std::ostream& target) {

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <sstream>
+
 namespace warpline {
 namespace {
 
@@ -12,9 +14,21 @@ constexpr int largestPictureSide = 16384;
 
 struct RenderOptions {
     RenderRequest request;
-    std::vector<int> size;
+    std::string size;
     std::string theme = "light";
 };
+
+void readPictureSize(const std::string& text, RenderRequest& request)
+{
+    std::istringstream in(text);
+    char times = 0;
+    in >> request.width >> times >> request.height;
+    const auto fits = [](int side) { return side >= smallestPictureSide && side <= largestPictureSide; };
+    if (!in || !in.eof() || (times != 'x' && times != 'X') || !fits(request.width) || !fits(request.height)) {
+        throw Error(fmt::format("--size: '{}' is no size. Write it like 1600x900, with {} to {} pixels a side.", text,
+                                smallestPictureSide, largestPictureSide));
+    }
+}
 
 int runRender(const RenderOptions& options)
 {
@@ -22,10 +36,8 @@ int runRender(const RenderOptions& options)
     const std::string extension = lowerCaseExtension(request.output);
     if (extension != ".png" && extension != ".svg" && extension != ".pdf")
         throw Error(fmt::format("Cannot tell the format of {}. End its name in .png, .svg or .pdf.", request.output));
-    if (!options.size.empty()) {
-        request.width = options.size[0];
-        request.height = options.size[1];
-    }
+    if (!options.size.empty())
+        readPictureSize(options.size, request);
     request.dark = options.theme == "dark";
 
     std::vector<std::string> arguments = renderArguments(request);
@@ -45,10 +57,6 @@ Action defineRender(CLI::App& parser)
     parser.add_option("--chart", options->request.chart, "timeline (the default), overview, functions or kernels")
         ->type_name("NAME");
     parser.add_option("--size", options->size, "In pixels; default: 1600 wide, and as high as the chart needs")
-        ->delimiter('x')
-        ->expected(2)
-        ->allow_extra_args(false)
-        ->check(CLI::Range(smallestPictureSide, largestPictureSide))
         ->option_text("WxH");
     parser.add_option("--theme", options->theme, "Default: light")
         ->check(CLI::IsMember({"light", "dark"}))

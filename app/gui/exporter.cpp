@@ -3,6 +3,7 @@
 #include "app/gui/settings.h"
 #include "model/export/output_file.h"
 #include "model/export/table_writer.h"
+#include "model/query/trace_files.h"
 #include "views/core/text.h"
 #include "views/panels/problem_panel.h"
 
@@ -89,11 +90,12 @@ void Exporter::save(const ViewState& state, std::string_view what, const QString
     dialog->selectFile(title + "-" + displayText(what));
     connect(dialog, &QFileDialog::filterSelected, dialog,
             [dialog](const QString& type) { dialog->setDefaultSuffix(extensionOf(type)); });
-    connect(dialog, &QFileDialog::fileSelected, this, [this, write](const QString& path) {
+    connect(dialog, &QFileDialog::fileSelected, this, [this, write, trace = m_tracePath](const QString& path) {
         Settings().setExportFolder(QFileInfo(path).path());
         Job* job = createJob();
         job->start(
-            [write, path](const std::stop_token& stop) {
+            [write, path, trace](const std::stop_token& stop) {
+                refuseToOverwriteTrace(trace.toStdString(), path.toStdString());
                 write(path.toStdString(), stop);
                 return path;
             },

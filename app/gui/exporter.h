@@ -14,6 +14,9 @@ class Exporter : public QObject {
 public:
     explicit Exporter(QWidget* window);
 
+    /// Where the trace on show lies. No export replaces one of its files.
+    void setTracePath(const QString& path) { m_tracePath = path; }
+
     void savePicture(const ViewState& state, const Chart& chart, const Panel& panel);
     void copyPicture(const ViewState& state, const Chart& chart, const Panel& panel);
     void saveReport(const ViewState& state, const Report& report);
@@ -33,6 +36,7 @@ private:
     Job* createJob();
 
     QWidget* m_window;
+    QString m_tracePath;
 };
 
 } // namespace warpline

@@ -5,6 +5,23 @@
 #include <QApplication>
 
 #include <clocale>
+#include <iostream>
+
+namespace {
+
+/// Qt aborts if it cannot reach the display, as after an SSH session has ended, and advises a reinstallation.
+void explainFailedStart(QtMsgType type, const QMessageLogContext& context, const QString& message)
+{
+    if (type != QtFatalMsg) {
+        std::cerr << qFormatLogMessage(type, context, message).toStdString() << '\n';
+        return;
+    }
+    std::cerr << "warpline: Cannot open the display for the window. Check DISPLAY, or log in again with `ssh -X`. "
+                 "`warpline render` and `warpline stats` work without one.\n";
+    std::_Exit(2);
+}
+
+} // namespace
 
 int main(int argc, char** argv)
 {
@@ -14,7 +31,9 @@ int main(int argc, char** argv)
 
     // Qt gets no arguments, so that it takes no trace's name for an option of its own.
     int count = 1;
+    const QtMessageHandler usualHandler = qInstallMessageHandler(explainFailedStart);
     const QApplication application(count, argv);
+    qInstallMessageHandler(usualHandler);
     // Qt adopts the user's locale, but the model's figures must not depend on it.
     std::setlocale(LC_NUMERIC, "C");
     QApplication::setApplicationName("Warpline");

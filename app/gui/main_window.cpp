@@ -140,6 +140,7 @@ void MainWindow::showTrace(const QString& path, const Trace& trace)
 {
     closeTrace();
     m_path = path;
+    m_exporter->setTracePath(path);
     Settings().addRecentTrace(path);
     m_workspace = new Workspace(Scene(trace, m_theme, font()), *m_exporter);
     m_pages->addWidget(m_workspace);

@@ -1,5 +1,6 @@
 #include "app/gui/render_command.h"
 
+#include "model/query/trace_files.h"
 #include "views/charts/chart.h"
 #include "views/export/picture.h"
 
@@ -13,6 +14,7 @@ namespace warpline {
 void renderChart(const RenderRequest& request)
 {
     const Chart& chart = findChart(request.chart);
+    refuseToOverwriteTrace(request.trace, request.output);
     withTrace(request.trace, [&](const Trace& trace) {
         writePicture(request.output,
                      {.trace = trace,

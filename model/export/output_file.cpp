@@ -11,10 +11,11 @@
 namespace warpline {
 namespace {
 
-void fillFile(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write)
+void fillFile(const std::filesystem::path& path, std::ios::openmode mode,
+              const std::function<void(std::ostream&)>& write)
 {
     errno = 0;
-    std::ofstream out(path, std::ios::binary);
+    std::ofstream out(path, std::ios::binary | mode);
     if (out) {
         write(out);
         out.close();
@@ -27,8 +28,17 @@ void replaceFile(const std::filesystem::path& path, const std::function<void(std
 {
     static std::atomic<unsigned> serial;
     const auto temporary = path.parent_path() / fmt::format(".warpline-{}-{}.tmp", getpid(), serial++);
+    const std::filesystem::file_status old = std::filesystem::status(path);
+    // A rename asks only the folder's permission.
+    if (is_regular_file(old) && access(path.c_str(), W_OK) != 0)
+        throw std::system_error(errno, std::generic_category());
     try {
-        fillFile(temporary, write);
+        fillFile(temporary, std::ios::trunc, [&](std::ostream& out) {
+            std::error_code notOnEveryFileSystem;
+            if (is_regular_file(old))
+                std::filesystem::permissions(temporary, old.permissions(), notOnEveryFileSystem);
+            write(out);
+        });
         std::filesystem::rename(temporary, path);
     } catch (...) {
         std::error_code ignored;
@@ -39,12 +49,21 @@ void replaceFile(const std::filesystem::path& path, const std::function<void(std
 
 } // namespace
 
+bool isWrittenInPlace(const std::filesystem::path& path)
+{
+    // A descriptor's name leads to the file that the shell has opened, perhaps to append to it.
+    const std::filesystem::path folder = path.parent_path();
+    std::error_code reportedOnWriting;
+    return path == "/dev/stdout" || path == "/dev/stderr" || folder == "/dev/fd" || folder == "/proc/self/fd"
+        || std::filesystem::is_other(path, reportedOnWriting);
+}
+
 void writeFile(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write)
 {
     try {
         // A rename would put a plain file in the place of a device, a pipe or a symbolic link.
-        if (std::filesystem::is_other(path))
-            fillFile(path, write);
+        if (isWrittenInPlace(path))
+            fillFile(path, std::ios::app, write);
         else
             replaceFile(std::filesystem::weakly_canonical(path), write);
     } catch (const std::system_error& error) {

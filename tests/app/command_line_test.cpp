@@ -24,7 +24,7 @@ struct Outcome {
 };
 
 /// Without a display, and in a locale that writes decimal commas.
-Outcome runWarpline(const std::vector<std::string>& arguments)
+Outcome runWarpline(const std::vector<std::string>& arguments, const std::function<void(QProcess&)>& prepare = {})
 {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})
@@ -35,6 +35,8 @@ Outcome runWarpline(const std::vector<std::string>& arguments)
         words.push_back(QString::fromStdString(argument));
     QProcess process;
     process.setProcessEnvironment(environment);
+    if (prepare)
+        prepare(process);
     process.start(WARPLINE_BINARY_DIR "/bin/warpline", words);
     const bool ended = process.waitForFinished(-1) && process.exitStatus() == QProcess::NormalExit;
     return {ended ? process.exitCode() : -1, process.readAllStandardOutput().toStdString(),
@@ -100,6 +102,49 @@ private slots:
                      "sender,receiver,tag,communicator,bytes,send_ns,receive_ns\r\n0,1,0,world,64,3000,3500\r\n");
     }
 
+    void noOutputReplacesAFileOfTheTrace()
+    {
+        for (const auto& file : filesUnder(std::filesystem::path(m_trace).parent_path())) {
+            const std::string before = contentOf(file);
+            const std::string link = m_folder / "link.png";
+            std::filesystem::create_symlink(file, link);
+            VERIFY_CONTAINS(runWarpline({"stats", m_trace, "-o", file}).errors, "part of the trace");
+            QCOMPARE(runWarpline({"render", m_trace, "-o", link}).status, 2);
+            QVERIFY(contentOf(file) == before);
+            std::filesystem::remove(link);
+        }
+    }
+
+    void aReplacedFileKeepsItsPermissions()
+    {
+        using std::filesystem::perms;
+        const std::string file = m_folder / "private.csv";
+        setContent(file, "old");
+        std::filesystem::permissions(file, perms::owner_read | perms::owner_write);
+        QCOMPARE(runWarpline({"stats", m_trace, "-o", file}).status, 0);
+        QVERIFY(std::filesystem::status(file).permissions() == (perms::owner_read | perms::owner_write));
+    }
+
+    void namingStandardOutputKeepsTheLogBehindIt()
+    {
+        const std::string log = m_folder / "job.log";
+        setContent(log, "earlier\n");
+        runWarpline({"stats", m_trace, "--report", "kernels", "--format", "json", "-o", "/dev/stdout"},
+                    [&](QProcess& process) { process.setStandardOutputFile(log.c_str(), QIODevice::Append); });
+        COMPARE_TEXT(contentOf(log), "earlier\n[]\n");
+    }
+
+    void aDisplayThatCannotBeOpenedIsAnErrorAndNoCrash()
+    {
+        const Outcome outcome = runWarpline({m_trace}, [](QProcess& process) {
+            QProcessEnvironment environment = process.processEnvironment();
+            environment.insert("QT_QPA_PLATFORM", "absent");
+            process.setProcessEnvironment(environment);
+        });
+        QCOMPARE(outcome.status, 2);
+        VERIFY_CONTAINS(outcome.errors, "Cannot open the display");
+    }
+
     void aReportThatDoesNotApplyHasNoRows()
     {
         COMPARE_TEXT(runWarpline({"stats", m_trace, "--report", "kernels", "--format", "json"}).out, "[]\n");
@@ -155,6 +200,7 @@ private slots:
         const std::string picture = m_folder / "unwanted.png";
         const std::vector<std::pair<std::vector<std::string>, std::string>> mistakes{
             {{"info"}, "TRACE"},
+            {{"info", ""}, "empty"},
             {{"inof", m_trace}, "inof"},
             {{m_trace}, "display"},
             {{"info", m_folder / "absent"}, "absent"},
@@ -168,6 +214,8 @@ private slots:
             {{"render", m_trace, "-o", m_folder / "a.gif"}, "a.gif"},
             {{"render", m_trace, "-o", m_folder / "absent/a.png"}, "absent/a.png"},
             {{"render", m_trace, "-o", picture, "--size", "0x0"}, "--size"},
+            {{"render", m_trace, "-o", picture, "--size", "800"}, "1600x900"},
+            {{"render", m_trace, "-o", picture, "--size", "800x600x2"}, "1600x900"},
             {{"render", m_trace, "-o", picture, "--chart", "pie"}, "timeline"},
             {{"render", m_folder / "absent", "-o", picture}, "absent"},
         };

@@ -5,6 +5,7 @@
 
 #include <QApplication>
 #include <QClipboard>
+#include <QFileDialog>
 #include <QTest>
 
 namespace warpline::test {
@@ -64,6 +65,18 @@ private slots:
         driver.press(Qt::Key_E, Qt::ControlModifier);
         QVERIFY(driver.answerFileDialog(m_sample.scratch("picture.gif")));
         QTRY_VERIFY(driver.error().contains("picture.gif"));
+    }
+
+    void anExportNeverReplacesTheTrace()
+    {
+        WindowDriver driver;
+        QVERIFY(driver.open(m_sample.path()));
+        const QByteArray before = contents("sample/traces.def");
+        QVERIFY(driver.choose({"File", "Export", "Kernels", "Export Table"}));
+        driver.window.findChild<QFileDialog*>()->setOption(QFileDialog::DontConfirmOverwrite);
+        QVERIFY(driver.answerFileDialog(m_sample.scratch("sample/traces.def")));
+        QTRY_VERIFY(driver.error().contains("part of the trace"));
+        QCOMPARE(contents("sample/traces.def"), before);
     }
 
     void renderTakesChartSizeAndTheme()
