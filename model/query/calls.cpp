@@ -26,6 +26,11 @@ Call callAround(const Lane& lane, LaneId id, std::uint64_t record)
     return callEnteredBy(lane, {id, pushes(lane.codes[record]) ? record : lane.opening(record).value()});
 }
 
+bool entersWanted(const Lane& lane, std::uint64_t record, const std::vector<bool>& wanted)
+{
+    return pushes(lane.codes[record]) && (wanted.empty() || wanted[indexOf(lane.functionAfter(record))]);
+}
+
 Nanoseconds distanceTo(const Call& call, Nanoseconds time)
 {
     return std::max({call.start - time, time - call.end, Nanoseconds{0}});
@@ -103,21 +108,21 @@ std::optional<Call> queryCallAt(const Trace& trace, LaneId id, Nanoseconds time,
     return found ? found : neighbour;
 }
 
-std::optional<Call> queryNextCall(const Trace& trace, CallId id)
+std::optional<Call> queryNextCall(const Trace& trace, CallId id, const std::vector<bool>& wanted)
 {
     const Lane lane(trace.index(), id.lane);
     for (std::uint64_t record = id.record + 1; record < lane.size(); ++record) {
-        if (pushes(lane.codes[record]))
+        if (entersWanted(lane, record, wanted))
             return callEnteredBy(lane, {id.lane, record});
     }
     return std::nullopt;
 }
 
-std::optional<Call> queryPreviousCall(const Trace& trace, CallId id)
+std::optional<Call> queryPreviousCall(const Trace& trace, CallId id, const std::vector<bool>& wanted)
 {
     const Lane lane(trace.index(), id.lane);
     for (std::uint64_t record = std::min(id.record, lane.size()); record-- > 0;) {
-        if (pushes(lane.codes[record]))
+        if (entersWanted(lane, record, wanted))
             return callEnteredBy(lane, {id.lane, record});
     }
     return std::nullopt;

@@ -38,6 +38,14 @@ std::vector<bool> matchingFunctions(const Definitions& definitions, const Filter
     return kept;
 }
 
+std::vector<bool> drawnFunctions(const Definitions& definitions, const Filter& filter)
+{
+    std::vector<bool> drawn = matchingFunctions(definitions, filter);
+    for (std::size_t i = 0; i < drawn.size(); ++i)
+        drawn[i] = drawn[i] && definitions.functions[i].group != Group::Idle;
+    return drawn;
+}
+
 std::vector<LocationId> matchingLocations(const Definitions& definitions, const Filter& filter)
 {
     std::vector<LocationId> kept;

@@ -31,6 +31,9 @@ std::function<bool(std::string_view)> nameMatcher(const Filter& filter);
 /// For each function, whether the filter keeps it. Throws Error if `match` is no regular expression.
 std::vector<bool> matchingFunctions(const Definitions& definitions, const Filter& filter);
 
+/// The same without the artificial idle regions: the functions that a timeline draws.
+std::vector<bool> drawnFunctions(const Definitions& definitions, const Filter& filter);
+
 /// The locations of the filter's ranks, ascending.
 std::vector<LocationId> matchingLocations(const Definitions& definitions, const Filter& filter);
 

@@ -4,6 +4,7 @@
 #include "views/core/text.h"
 #include "views/export/picture.h"
 
+#include <QFontMetrics>
 #include <QTest>
 #include <QXmlStreamReader>
 
@@ -50,6 +51,14 @@ private slots:
             QVERIFY2(texts.contains(text), text);
     }
 
+    void anEmptyTimelineSaysWhy()
+    {
+        PictureRequest request = requestFor(findChart("timeline"));
+        QVERIFY(!written("a.svg", request).contains("No calls"));
+        request.scope.filter.match = "absent";
+        QVERIFY(written("a.svg", request).contains("No calls here match the function filter"));
+    }
+
     void boxesFallInTheSamePlaceAtEveryScale()
     {
         PictureRequest request = requestFor(findChart("timeline"));
@@ -79,6 +88,14 @@ private slots:
     {
         QVERIFY_THROWS_EXCEPTION(Error, written("missing/a.png", requestFor(findChart("kernels"))));
         QVERIFY_THROWS_EXCEPTION(Error, written("a.gif", requestFor(findChart("kernels"))));
+    }
+
+    void aLongWordIsWrappedToItsColumn()
+    {
+        const QFontMetrics metrics{QFont()};
+        const int width = metrics.horizontalAdvance("CUDA_STREAM_R");
+        QCOMPARE(wrappedTo("CUDA_STREAM_REF of it", metrics, width), "CUDA_STREAM_\nREF of it");
+        QCOMPARE(wrappedTo("000000", metrics, metrics.horizontalAdvance("0000")), "0000\n00");
     }
 
     void namesAreCutBetweenCharactersAndKeptOnOneLine()

@@ -49,6 +49,21 @@ private slots:
         QCOMPARE(selectedName(*m_state), "tiny");
     }
 
+    void clicksAndStepsPassOverWhatTheFilterHides()
+    {
+        m_state->setFilter({.match = "compute|MPI_Send|saxpy"});
+        QVERIFY(settle(*m_panel));
+        click(at(streamRow, 950us));
+        QCOMPARE(selectedName(*m_state), "");
+        click(at(hostRow, 200us));
+        m_state->selectNeighbour(true);
+        QCOMPARE(selectedName(*m_state), "MPI_Send");
+        m_state->selectNeighbour(true);
+        QCOMPARE(selectedName(*m_state), "MPI_Send");
+        m_state->selectNeighbour(false);
+        QCOMPARE(selectedName(*m_state), "compute");
+    }
+
     void aLongCallStaysAtTheDeepestZoom()
     {
         m_state->zoomTo({200us, 200us + 1ns});

@@ -36,6 +36,7 @@ QString paintWholeTimeline(QPainter& painter, const Scene& scene, TimelineView v
     paintFrame(painter, scene, frame);
     paintRowLabels(painter, scene, view, gutter);
     painter.restore();
+    paintEmptyReason(painter, scene, plot, frame.emptyReason());
     return frame.note();
 }
 

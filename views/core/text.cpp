@@ -44,6 +44,25 @@ QString plainToolTip(const QStringList& lines)
     return pieces.isEmpty() ? QString() : "<p style='white-space:pre'>" + pieces.join("<br>") + "</p>";
 }
 
+QString wrappedTo(const QString& text, const QFontMetrics& metrics, int width)
+{
+    QStringList words = text.split(u' ');
+    for (QString& word : words) {
+        QStringList pieces{QString()};
+        for (const QChar character : std::as_const(word)) {
+            if (!character.isLowSurrogate() && metrics.horizontalAdvance(pieces.back() + character) > width) {
+                const qsizetype kept = pieces.back().lastIndexOf(u'_') + 1;
+                const QString carried = kept > 0 ? pieces.back().mid(kept) : QString();
+                pieces.back().chop(carried.size());
+                pieces << carried;
+            }
+            pieces.back() += character;
+        }
+        word = pieces.join(u'\n');
+    }
+    return words.join(u' ');
+}
+
 QString withoutMnemonics(QString text)
 {
     return text.replace('&', "&&");

@@ -5,6 +5,7 @@
 
 #include <QStringList>
 
+class QFontMetrics;
 class QPainter;
 class QRectF;
 
@@ -30,5 +31,8 @@ QString rangeText(TimeRange range);
 
 /// One line, centred vertically and elided to fit. It needs no clipping, which Qt's SVG writer lacks.
 void drawElided(QPainter& painter, const QRectF& area, const QString& text, Qt::Alignment alignment = Qt::AlignLeft);
+
+/// Puts line breaks into each word that is wider than `width` pixels, after an underscore where it can.
+QString wrappedTo(const QString& text, const QFontMetrics& metrics, int width);
 
 } // namespace warpline

@@ -122,15 +122,13 @@ void ViewState::clearSelection()
 
 void ViewState::selectNeighbour(bool next)
 {
+    if (!m_selection.call)
+        return;
     attempt([&] {
-        std::optional<Call> call = m_selection.call;
-        while (call) {
-            call = next ? queryNextCall(trace(), call->id) : queryPreviousCall(trace(), call->id);
-            if (call && definitions()[call->function].group != Group::Idle) {
-                select(call->id);
-                revealSelection();
-                return;
-            }
+        const auto step = next ? queryNextCall : queryPreviousCall;
+        if (const auto call = step(trace(), m_selection.call->id, drawnFunctions(definitions(), filter()))) {
+            select(call->id);
+            revealSelection();
         }
     });
 }

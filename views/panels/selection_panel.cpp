@@ -122,8 +122,9 @@ QWidget* SelectionPanel::createPage(const Description& description)
     grid->addWidget(new DetailLabel(description.title, "heading"), 0, 0, 1, 2);
     int row = 1;
     for (const DescriptionLine& entry : description.lines) {
-        auto* label = new DetailLabel(entry.label, "muted");
-        label->setFixedWidth(line * 13 / 2);
+        const int labelWidth = line * 13 / 2;
+        auto* label = new DetailLabel(wrappedTo(entry.label, fontMetrics(), labelWidth), "muted");
+        label->setFixedWidth(labelWidth);
         grid->addWidget(label, row, 0);
         auto* value = std::holds_alternative<std::monostate>(entry.target)
             ? new DetailLabel(entry.text, "value")

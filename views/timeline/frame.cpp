@@ -81,6 +81,15 @@ QString TimelineFrame::note() const
     return text;
 }
 
+QString TimelineFrame::emptyReason() const
+{
+    const auto blank = [](const RowPicture& picture) { return picture.runs.empty() && picture.marks.empty(); };
+    if (!messages.lines.empty() || !std::all_of(pictures.begin(), pictures.end(), blank))
+        return {};
+    return view.scope.filter.match.empty() ? "No calls in these rows and this range"
+                                           : "No calls here match the function filter";
+}
+
 TimelineFrame queryFrame(const Trace& trace, const TimelineView& view, const std::stop_token& stop)
 {
     TimelineFrame frame{.view = view};

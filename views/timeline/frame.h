@@ -59,6 +59,9 @@ struct TimelineFrame {
 
     /// "5.300 s + 30.0 ms · 18 messages", or "200 of 9,000 messages".
     QString note() const;
+
+    /// Why there is nothing to see. Empty if there is something.
+    QString emptyReason() const;
 };
 
 TimelineFrame queryFrame(const Trace& trace, const TimelineView& view, const std::stop_token& stop = {});

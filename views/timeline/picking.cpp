@@ -64,16 +64,20 @@ std::optional<Call> callNear(const Trace& trace, const TimelineView& view, const
         return std::nullopt;
     // Of the lanes in a folded row, the user means the one that gave the pixel its colour.
     const Run* shown = runShownAt(frame, point);
-    if (!shown && !view.scope.filter.match.empty())
-        return std::nullopt;
+    const std::vector<bool> drawn = drawnFunctions(trace.definitions(), view.scope.filter);
+    const auto isDrawn = [&](const std::optional<Call>& call) { return call && drawn[indexOf(call->function)]; };
+    const Nanoseconds time = view.axis().timeAt(point.x());
     std::optional<Call> found;
     for (const LaneId lane : row->lanes) {
         if (shown && !shown->single) {
             if (const auto call = probePixel(trace, view.axis(), lane, point.x(), shown->function))
                 return call;
         }
-        const auto call = queryCallAt(trace, lane, view.axis().timeAt(point.x()), view.axis().span(pickPixels));
-        if (!call || trace.definitions()[call->function].group == Group::Idle)
+        auto call = queryCallAt(trace, lane, time, view.axis().span(pickPixels));
+        // A short call nearby is preferred, but the filter may hide it.
+        if (!isDrawn(call))
+            call = queryCallAt(trace, lane, time);
+        if (!isDrawn(call))
             continue;
         if (shown && call->function == shown->function)
             return call;

@@ -48,12 +48,7 @@ void TimelinePanel::paintPlot(QPainter& painter, const TimelineView& now) const
     const TimelineView& old = m_frame.view;
     if (old == now) {
         painter.drawImage(0, 0, m_image);
-        const auto blank = [](const RowPicture& picture) { return picture.runs.empty(); };
-        if (m_frame.messages.lines.empty() && std::all_of(m_frame.pictures.begin(), m_frame.pictures.end(), blank)) {
-            paintEmptyReason(painter, scene(), {{}, now.size},
-                             now.scope.filter.match.empty() ? "No calls in these rows and this range"
-                                                            : "No calls here match the function filter");
-        }
+        paintEmptyReason(painter, scene(), {{}, now.size}, m_frame.emptyReason());
         return;
     }
     // After a fold or a filter, the old picture would stand beside the wrong names.
