@@ -11,7 +11,7 @@
 namespace warpline {
 
 /// Part of the cache key. Raise it whenever the same trace would give a different index.
-inline constexpr int indexVersion = 1;
+inline constexpr int indexVersion = 2;
 
 /// Later times are refused: about 36 years.
 inline constexpr std::uint64_t timeLimit = std::uint64_t{1} << 60;
@@ -71,6 +71,7 @@ struct LaneLayout {
     SectionId functions;
     Table<CheckpointRow> checkpoints; ///< The last one follows the last record.
     Table<TotalsRow> totals;
+    std::uint64_t topLevel; ///< Of the one tile that holds all records; 0 with no tiles.
     std::uint64_t firstFineKey;
     TileStore coarse;
     TileStore fine;

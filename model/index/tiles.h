@@ -20,6 +20,11 @@ constexpr std::uint64_t tileKey(unsigned level, std::uint64_t index)
     return std::uint64_t{topTileLevel - level} << 56 | index;
 }
 
+constexpr unsigned levelOfTile(std::uint64_t key)
+{
+    return topTileLevel - (key >> 56);
+}
+
 struct TileRun {
     std::uint64_t cells; ///< 1 to 256.
     std::uint64_t busy; ///< 0 to busySteps.

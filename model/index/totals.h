@@ -21,7 +21,7 @@ public:
         const std::uint64_t real = (code & 2) == 0; // Not a task's suspension or resumption.
         const std::uint64_t step = 2 * push - 1;
         rows[top].exclusive += now - time;
-        TotalsRow& row = rows[push ? next : top];
+        TotalsRow& row = rows[top ^ ((top ^ next) & -push)];
         row.calls += push & real;
         row.open += step * real;
         row.inclusive -= step * now * (row.active == 1 - push);

@@ -29,8 +29,8 @@ public:
         const std::uint64_t from = storedTime(m_query.range.from);
         const std::uint64_t to = storedTime(m_query.range.to);
         const auto perPixel = static_cast<std::uint64_t>(m_query.range.length().count() / m_query.width);
-        const unsigned level
-            = std::min<unsigned>(std::bit_width(perPixel / 2) + (m_query.coarse && perPixel > 0), topTileLevel);
+        const unsigned level = std::min<unsigned>(std::bit_width(perPixel / 2) + (m_query.coarse && perPixel > 0),
+                                                  m_lane.layout.topLevel);
         std::uint64_t done = from;
         bool tiled = false;
         if (level > 0 && m_filtered.empty() && from < to) {

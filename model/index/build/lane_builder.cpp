@@ -70,15 +70,22 @@ void LaneBuilder::writeBatch()
     std::uint64_t depth = m_lastDepth;
     for (std::size_t first = 0; first < times.size(); first += blockSize) {
         const std::size_t count = std::min(blockSize, times.size() - first);
-        m_timeColumn.addBlock(times.subspan(first, count));
-        m_codeColumn.addBlock(codes.subspan(first, count));
         m_blockDepths.push_back(depth);
         std::uint64_t lowest = UINT64_MAX;
+        std::uint64_t codeBits = 0;
         for (const std::uint64_t code : codes.subspan(first, count)) {
             depth += 1 - 2 * (code & 1);
             lowest = std::min(lowest, depth);
+            codeBits |= code;
         }
         m_lowestDepths.push_back(lowest);
+        if (count == blockSize) {
+            m_timeColumn.addBlock(&times[first], times[first], times[first + count - 1]);
+            m_codeColumn.addBlock(&codes[first], 0, codeBits);
+        } else {
+            m_timeColumn.addBlock(times.subspan(first, count));
+            m_codeColumn.addBlock(codes.subspan(first, count));
+        }
     }
     advanceTotals(m_batched);
     m_tiles.add(times, codes, m_functions);

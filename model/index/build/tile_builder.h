@@ -2,11 +2,10 @@
 //
 // It walks the tree of tiles depth first. A tile with few records is scanned straight into its parent's cells; a
 // stored tile hands its whole histograms upward. Merging only the winners would colour a fifth of the cells wrongly.
+// Cost: on a lane of 1,000 functions, each record's time passes through about four shares on its way up.
 #pragma once
 
 #include "model/index/tiles.h"
-
-#include <bitset>
 
 namespace warpline {
 
@@ -17,13 +16,20 @@ public:
     void finish(std::span<const LaneFunction> functions, SectionWriter& out, LaneLayout& layout);
 
 private:
+    struct CellShare {
+        std::uint32_t function;
+        std::uint32_t cell;
+        std::uint64_t time;
+    };
+
+    /// Each complete cell has a share at least, and one at most for each function. Idle time has shares too.
     struct OpenTile {
         unsigned level = 0;
         std::uint64_t index = 0;
-        std::size_t cells = 0; ///< How many are complete.
-        std::array<std::uint32_t, tileCells + 1> starts{}; ///< Of each cell's shares.
-        std::vector<Share> shares;
-        std::bitset<tileCells> broken;
+        std::uint32_t cells = 0; ///< How many are complete.
+        std::size_t used = 0;
+        std::vector<CellShare> shares;
+        std::array<bool, tileCells> broken{};
     };
 
     struct StoredTile {
@@ -35,19 +41,28 @@ private:
     void advance(bool atEnd);
     void open(unsigned level, std::uint64_t index);
     bool scanHalf(OpenTile& tile, bool atEnd);
-    void endCell(OpenTile& tile);
-    void close();
+    void addShares(OpenTile& tile, std::span<const CellShare> parts, std::uint32_t firstCell, unsigned shift);
+    void endHalf();
+    void close(bool atEnd);
+    void mergeInto(OpenTile& parent, const OpenTile& tile);
     void store(const OpenTile& tile);
+    std::uint32_t leaderAmong(std::span<const CellShare> shares);
     TileStore write(std::span<const StoredTile> tiles, SectionWriter& out, Shelf shelf) const;
 
     std::span<const LaneFunction> m_functions;
     std::vector<std::uint64_t> m_times;
     std::vector<std::uint64_t> m_codes;
     std::size_t m_next = 0;
+    std::uint64_t m_firstTime = 0;
     std::uint64_t m_now = 0;
     std::uint32_t m_top = 0;
     bool m_scanning = false;
-    TimeHistogram m_histogram;
+    std::vector<std::uint64_t> m_latestShares; ///< By function: the stamp of a cell << 32 | its share there.
+    std::uint64_t m_stamp = 1; ///< Of cell 0 of the tile that is being filled.
+    std::vector<std::uint32_t> m_groupBits; ///< By function; 0 for idle time.
+    std::vector<CellShare> m_pieces;
+    std::vector<std::uint32_t> m_places;
+    std::vector<Share> m_contest;
     std::vector<OpenTile> m_path; ///< From the root down; those past m_depth only keep their memory.
     std::size_t m_depth = 0;
     std::vector<StoredTile> m_stored;

@@ -62,16 +62,26 @@ constexpr auto unpackersFor(std::index_sequence<Bits...>)
 constexpr auto blockPackers = packersFor(std::make_index_sequence<65>());
 constexpr auto blockUnpackers = unpackersFor(std::make_index_sequence<65>());
 
-void findSpread(const std::uint64_t* values, std::uint64_t& lowest, std::uint64_t& highest)
+/// Most columns are constant or ascend, which vector instructions see far sooner than a minimum.
+bool ascends(const std::uint64_t* values)
 {
+    std::uint64_t signs = values[0];
+    for (std::size_t i = 1; i < blockSize; ++i)
+        signs |= values[i] | (values[i] - values[i - 1]);
+    return signs >> 63 == 0;
+}
+
+std::pair<std::uint64_t, std::uint64_t> spreadOf(const std::uint64_t* values)
+{
+    if (ascends(values))
+        return {values[0], values[blockSize - 1]};
     std::uint64_t low = UINT64_MAX;
     std::uint64_t high = 0;
-    for (std::size_t i = 0; i < blockSize; ++i) {
-        low = std::min(low, values[i]);
-        high = std::max(high, values[i]);
+    for (std::size_t i = 0; i < blockSize; i += 2) {
+        low = std::min(low, std::min(values[i], values[i + 1]));
+        high = std::max(high, std::max(values[i], values[i + 1]));
     }
-    lowest = low;
-    highest = high;
+    return {low, high};
 }
 
 } // namespace
@@ -86,20 +96,25 @@ void ColumnWriter::addBlock(std::span<const std::uint64_t> values)
 {
     if (values.empty())
         return;
-    m_size += values.size();
+    const std::size_t missing = blockSize - values.size();
     Block padded;
-    if (values.size() < blockSize) {
+    if (missing > 0) {
         std::fill(std::copy(values.begin(), values.end(), padded.begin()), padded.end(), values.back());
         values = padded;
     }
-    std::uint64_t base = 0;
-    std::uint64_t highest = 0;
-    findSpread(values.data(), base, highest);
-    const unsigned bits = storedBits(std::bit_width(highest - base));
+    const auto [lowest, highest] = spreadOf(values.data());
+    addBlock(values.data(), lowest, highest);
+    m_size -= missing;
+}
+
+void ColumnWriter::addBlock(const std::uint64_t* values, std::uint64_t lowest, std::uint64_t highest)
+{
+    m_size += blockSize;
+    const unsigned bits = storedBits(std::bit_width(highest - lowest));
     const std::size_t used = m_words.size();
-    m_headers.push_back({base, static_cast<std::uint32_t>(used * 8), bits});
+    m_headers.push_back({lowest, static_cast<std::uint32_t>(used * 8), bits});
     m_words.resize(used + bits * blockSize / 64);
-    blockPackers[bits](values.data(), base, m_words.data() + used);
+    blockPackers[bits](values, lowest, m_words.data() + used);
     if (m_headers.size() == pageBlocks)
         writePage();
 }

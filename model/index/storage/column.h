@@ -43,6 +43,8 @@ public:
 
     /// Only the last block may be short.
     void addBlock(std::span<const std::uint64_t> values);
+    /// The same for a whole block whose values are known to lie within these bounds.
+    void addBlock(const std::uint64_t* values, std::uint64_t lowest, std::uint64_t highest);
     Column finish();
 
 private:

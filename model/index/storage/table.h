@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace warpline {
 
@@ -35,11 +36,12 @@ public:
             m_blocks.resize(width);
             m_columns.assign(width, ColumnWriter(*m_out, m_shelf));
         }
-        const auto fields = std::bit_cast<typename Table<Row>::Fields>(row);
-        Block* blocks = m_blocks.data();
+        PaddedBlock* blocks = m_blocks.data();
         const std::size_t place = m_size++ % blockSize;
+        // Field by field: a copy of the whole row uses wide loads, which stall on the stores that just made it.
+#pragma GCC unroll 32
         for (std::size_t i = 0; i < width; ++i)
-            blocks[i][place] = fields[i];
+            std::memcpy(&blocks[i][place], reinterpret_cast<const char*>(&row) + i * 8, 8);
         if (place == blockSize - 1)
             writeBlocks(blockSize);
     }
@@ -59,6 +61,9 @@ public:
 private:
     static constexpr std::size_t width = Table<Row>::width;
 
+    /// A stride of a power of two would put a row's fields in the same few cache sets.
+    using PaddedBlock = std::array<std::uint64_t, blockSize + 8>;
+
     void writeBlocks(std::size_t count)
     {
         for (std::size_t i = 0; i < width; ++i)
@@ -68,7 +73,7 @@ private:
     SectionWriter* m_out;
     Shelf m_shelf;
     std::uint64_t m_size = 0;
-    std::vector<Block> m_blocks;
+    std::vector<PaddedBlock> m_blocks;
     std::vector<ColumnWriter> m_columns;
 };
 
@@ -117,10 +122,11 @@ public:
             for (std::size_t i = 0; i < width; ++i)
                 m_columns[i].readBlock(first / blockSize, blocks[i]);
             for (const auto end = std::min(last, (first / blockSize + 1) * blockSize); first < end; ++first) {
-                Fields fields;
+                Row row;
+#pragma GCC unroll 32
                 for (std::size_t i = 0; i < width; ++i)
-                    fields[i] = blocks[i][first % blockSize];
-                visit(first, std::bit_cast<Row>(fields));
+                    std::memcpy(reinterpret_cast<char*>(&row) + i * 8, &blocks[i][first % blockSize], 8);
+                visit(first, std::as_const(row));
             }
         }
     }
