@@ -1,7 +1,7 @@
 // Colour tiles, and the rule that picks the colour of a stretch of time.
 //
-// A tile of level L is 256 cells of 2^L nanoseconds, run-length coded. It is stored only if it spans more than 2,048
-// records; below that, scanning the records is as quick. Bytes: about 0.4 a record, for all levels together.
+// A tile of level L is 256 cells of 2^L nanoseconds, run-length coded. It is stored only if it spans more than 2,560
+// records; below that, scanning the records is as quick. Bytes: under 0.4 a record, for all levels together.
 #pragma once
 
 #include "model/index/layout.h"
@@ -10,7 +10,7 @@ namespace warpline {
 
 inline constexpr unsigned tileShift = 8;
 inline constexpr std::uint64_t tileCells = 1 << tileShift;
-inline constexpr std::uint64_t tileRecords = 2048;
+inline constexpr std::uint64_t tileRecords = 2560;
 inline constexpr unsigned topTileLevel = std::bit_width(timeLimit) - 1 - tileShift;
 inline constexpr std::uint64_t busySteps = 15;
 

@@ -81,7 +81,7 @@ void checkRow(const RandomTrace& random, const Scope& scope, const TrueLane& lan
     for (PixelTimes& pixel : pixels)
         std::erase_if(pixel, [&](const auto& entry) { return !keepsName(scope, entry.first); });
 
-    // Only a tile of over 2,048 records is stored, and a filter never uses one.
+    // Only a tile of over 2,560 records is stored, and a filter never uses one.
     const bool exact = lane.calls.size() <= 1024 || !scope.filter.match.empty();
     for (int x = 0; x < rowWidth; ++x) {
         const std::string shown = runs[x] ? random.nameOf(runs[x]->function) : "";

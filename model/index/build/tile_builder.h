@@ -1,4 +1,4 @@
-// Builds a lane's tiles while its records stream by, looking 2,048 records ahead.
+// Builds a lane's tiles while its records stream by, looking 2,560 records ahead.
 //
 // It walks the tree of tiles depth first. A tile with few records is scanned straight into its parent's cells; a
 // stored tile hands its whole histograms upward. Merging only the winners would colour a fifth of the cells wrongly.
