@@ -6,6 +6,7 @@ include(Settings)
 include(Dependencies)
 
 add_subdirectory(model)
+add_subdirectory(collector)
 if(WARPLINE_WITH_QT)
     add_subdirectory(views)
 endif()

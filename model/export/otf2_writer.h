@@ -39,6 +39,9 @@ public:
     OTF2_LocationRef addStream(OTF2_LocationGroupRef process, std::uint32_t device, const std::string& name);
     OTF2_LocationRef addCounterLocation(OTF2_LocationGroupRef process, const std::string& name);
 
+    /// A further location for the intervals that overlap those of `location`. Warpline shows the two as one.
+    OTF2_LocationRef addLane(OTF2_LocationRef location);
+
     /// The list that `paradigm`'s communicators take their members from. For MPI, a thread of each world rank.
     void setRanks(OTF2_Paradigm paradigm, const std::vector<OTF2_LocationRef>& locations);
     OTF2_CommRef addCommunicator(const std::string& name, const std::vector<std::uint64_t>& ranks,

@@ -112,6 +112,18 @@ OTF2_LocationRef Otf2Writer::addStream(OTF2_LocationGroupRef process, std::uint3
     return addLocation(entry->second, name, OTF2_LOCATION_TYPE_ACCELERATOR_STREAM);
 }
 
+OTF2_LocationRef Otf2Writer::addLane(OTF2_LocationRef location)
+{
+    const std::scoped_lock lock(m_mutex);
+    const LocationEntry& first = m_locations.at(location);
+    m_locations.push_back({first.name, first.type, first.group});
+    m_afterLocations.emplace_back(
+        [this, location, self = m_locations.size() - 1, name = string("WARPLINE::LANE_OF")](auto* out) {
+            check(OTF2_GlobalDefWriter_WriteLocationProperty(out, self, name, OTF2_TYPE_UINT64, {.uint64 = location}));
+        });
+    return m_locations.size() - 1;
+}
+
 OTF2_GroupRef Otf2Writer::addGroup(OTF2_GroupType type, OTF2_Paradigm paradigm,
                                    const std::vector<std::uint64_t>& members)
 {

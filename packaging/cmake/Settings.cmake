@@ -16,6 +16,7 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 # The build tree is laid out like an installed one, so that the programs find their parts the same way in both.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(WARPLINE_DATA_DIR share/warpline)
+set(WARPLINE_LIBRARY_DIR lib/warpline)
 
 # GCC 12 reports -Wrestrict falsely inside std::string (GCC bug 105329).
 add_compile_options(

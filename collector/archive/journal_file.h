@@ -1,0 +1,87 @@
+// Reads one journal. It may be cut or damaged anywhere: a record is handed out only if it lies wholly in the file.
+#pragma once
+
+#include "collector/journal/format.h"
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+#include <memory>
+#include <string_view>
+
+namespace warpline::archive {
+
+/// Points into a JournalFile. Its fields are input: check ids, counts and enumerators before use.
+class RecordView {
+public:
+    explicit RecordView(const std::byte* at = nullptr)
+        : m_at(at)
+    {
+    }
+
+    const journal::Head& head() const { return *reinterpret_cast<const journal::Head*>(m_at); }
+    journal::Kind kind() const { return head().kind(); }
+    const std::byte* address() const { return m_at; }
+
+    /// Fields that the record is too short for are zero.
+    template <class Record>
+    Record as() const
+    {
+        Record record{};
+        if (head().bytes() >= sizeof record) [[likely]]
+            std::memcpy(&record, m_at, sizeof record);
+        else
+            std::memcpy(&record, m_at, head().bytes());
+        return record;
+    }
+
+    /// Up to `length` of the bytes that follow a Record.
+    template <class Record>
+    std::string_view tail(std::uint64_t length) const
+    {
+        const std::string_view all(reinterpret_cast<const char*>(m_at), head().bytes());
+        return all.substr(std::min(sizeof(Record), all.size()), length);
+    }
+
+    /// The text of a Record that has a `length`.
+    template <class Record>
+    std::string_view text() const
+    {
+        return tail<Record>(as<Record>().length);
+    }
+
+private:
+    const std::byte* m_at;
+};
+
+class JournalFile {
+public:
+    JournalFile() = default;
+
+    /// Maps the file. Throws Error if it cannot be read or is of a later version; other faults leave it without
+    /// records.
+    explicit JournalFile(const std::filesystem::path& path);
+
+    /// Calls visit(RecordView) for each record. Returns whether they end properly.
+    template <class Visit>
+    bool forEach(Visit&& visit) const
+    {
+        const std::byte* const end = m_bytes.get() + m_size;
+        for (const std::byte* at = m_bytes.get() + std::min(m_size, sizeof(journal::FileHeader)); end - at >= 8;) {
+            const RecordView record(at);
+            const std::size_t bytes = record.head().bytes();
+            if (bytes == 0 || bytes > static_cast<std::size_t>(end - at))
+                return record.head().tag == 0;
+            visit(record);
+            at += bytes;
+        }
+        return !m_damaged;
+    }
+
+private:
+    std::shared_ptr<const std::byte> m_bytes;
+    std::size_t m_size = 0;
+    bool m_damaged = false;
+};
+
+} // namespace warpline::archive
