@@ -20,5 +20,7 @@ endfunction()
 
 add_subdirectory(model)
 add_subdirectory(views)
+add_subdirectory(programs)
+add_subdirectory(collector)
 add_subdirectory(app)
 add_subdirectory(bench)
