@@ -2,6 +2,7 @@
 
 namespace warpline {
 
+Action defineRecord(CLI::App& parser);
 Action defineInfo(CLI::App& parser);
 Action defineStats(CLI::App& parser);
 Action defineRender(CLI::App& parser);
@@ -9,6 +10,7 @@ Action defineRender(CLI::App& parser);
 std::span<const Command> allCommands()
 {
     static constexpr std::array commands{
+        Command{"record", "Run a command and record it", defineRecord},
         Command{"info", "Describe a trace and list its problems", defineInfo},
         Command{"stats", "Print a report as a table, CSV or JSON", defineStats},
         Command{"render", "Draw a chart as PNG, SVG or PDF; needs no display", defineRender},

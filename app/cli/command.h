@@ -10,8 +10,8 @@
 
 namespace warpline {
 
-/// Does a command's work once its options are parsed, and gives the exit status.
-using Action = std::function<int()>;
+/// Does a command's work once its options are parsed, and gives the exit status. `record` gets the words after `--`.
+using Action = std::function<int(const std::vector<std::string>& commandWords)>;
 
 struct Command {
     const char* name;

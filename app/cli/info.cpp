@@ -103,7 +103,7 @@ Action defineInfo(CLI::App& parser)
     auto options = std::make_shared<InfoOptions>();
     addTraceArgument(parser, options->trace);
     addOutputOptions(parser, options->output);
-    return [options] { return runInfo(*options); };
+    return [options](const auto&) { return runInfo(*options); };
 }
 
 } // namespace warpline

@@ -10,12 +10,14 @@ namespace warpline {
 namespace {
 
 constexpr const char* mainHelpFooter = R"(Examples:
+  warpline record -o run -- mpirun -n 4 ./app        record a program as it is
   warpline run/                                      open a trace in the window
   warpline stats run/ --report kernels -o gpu.csv    the kernel table, for a spreadsheet
   warpline render run/ --from 2s --to 2.1s -o a.png  a picture of 100 ms
 
 `warpline COMMAND --help` lists a command's options.
 Exit status: 0 done, perhaps with warnings; 2 bad usage, unreadable input or unwritable output.
+`record` returns its command's status.
 The index of a trace is kept in $WARPLINE_CACHE_DIR, by default under ~/.cache; it is safe to delete.)";
 
 int runCommandLine(int argc, char** argv)
@@ -34,8 +36,15 @@ int runCommandLine(int argc, char** argv)
     parser.add_option("TRACE", traces, "With no command: traces to open in the window")->type_name("");
     parser.footer(mainHelpFooter);
 
+    // CLI11 would rewrite some words of a recorded command, such as "[a,b]", so it sees only those before `--`.
+    const std::span words(argv, argc);
+    auto ownEnd = words.end();
+    if (argc > 1 && words[1] == std::string_view("record"))
+        ownEnd = std::ranges::find(words, std::string_view("--"));
+    const std::vector<std::string> commandWords(ownEnd + (ownEnd != words.end()), words.end());
+
     try {
-        parser.parse(argc, argv);
+        parser.parse(static_cast<int>(ownEnd - words.begin()), argv);
     } catch (const CLI::Success& request) {
         return parser.exit(request);
     } catch (const CLI::ParseError& error) {
@@ -49,7 +58,7 @@ int runCommandLine(int argc, char** argv)
             continue;
         if (!traces.empty())
             throw Error(fmt::format("{} was not expected. See `warpline {} --help`.", traces[0], own->get_name()));
-        return action();
+        return action(commandWords);
     }
     execWindow(traces);
 }

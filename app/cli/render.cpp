@@ -62,7 +62,7 @@ Action defineRender(CLI::App& parser)
         ->check(CLI::IsMember({"light", "dark"}))
         ->option_text("light|dark");
     addScopeOptions(parser, options->request.scope);
-    return [options] { return runRender(*options); };
+    return [options](const auto&) { return runRender(*options); };
 }
 
 } // namespace warpline

@@ -37,7 +37,7 @@ Action defineStats(CLI::App& parser)
     for (const Report& report : allReports())
         footer += fmt::format("\n  {:<14}{}", report.name, fmt::join(report.columns, " "));
     parser.footer(footer);
-    return [options] { return runStats(*options); };
+    return [options](const auto&) { return runStats(*options); };
 }
 
 } // namespace warpline
