@@ -32,6 +32,8 @@ public:
                           std::uint32_t line = 0);
     OTF2_AttributeRef attribute(const std::string& name, OTF2_Type type);
     OTF2_ParameterRef parameter(const std::string& name, OTF2_ParameterType type);
+    /// A metric class of one unsigned member. Not for an archive that also has metrics from define().
+    OTF2_MetricRef counter(const std::string& name, const std::string& unit, OTF2_MetricMode mode);
 
     /// Processes are numbered from 0; define them all before the first stream.
     OTF2_LocationGroupRef addProcess(const std::string& name, const std::string& node);
@@ -41,9 +43,12 @@ public:
 
     /// A further location for the intervals that overlap those of `location`. Warpline shows the two as one.
     OTF2_LocationRef addLane(OTF2_LocationRef location);
+    void describeLocation(OTF2_LocationRef location, const std::string& property, const std::string& text);
 
     /// The list that `paradigm`'s communicators take their members from. For MPI, a thread of each world rank.
     void setRanks(OTF2_Paradigm paradigm, const std::vector<OTF2_LocationRef>& locations);
+    /// Builds that list a location at a time, instead of setRanks(). Returns the rank.
+    std::uint64_t addRank(OTF2_Paradigm paradigm, OTF2_LocationRef location);
     OTF2_CommRef addCommunicator(const std::string& name, const std::vector<std::uint64_t>& ranks,
                                  OTF2_Paradigm paradigm = OTF2_PARADIGM_MPI);
     OTF2_CommRef addSelfCommunicator(const std::string& name);
@@ -61,6 +66,9 @@ public:
     /// Flushes a location and frees its buffers. finish() does it for those that are still open.
     void closeLocation(OTF2_LocationRef location);
 
+    /// Throws unless a call of libotf2 succeeded.
+    void check(OTF2_ErrorCode code) const;
+
     OTF2_Archive* archive() const { return m_archive; }
 
     /// `first` and `last` must bracket every timestamp. Returns the anchor file.
@@ -76,7 +84,6 @@ private:
     };
     using Definition = std::function<void(OTF2_GlobalDefWriter*)>;
 
-    void check(OTF2_ErrorCode code) const;
     OTF2_SystemTreeNodeRef treeNode(const std::string& name, const std::string& kind, OTF2_SystemTreeNodeRef parent);
     OTF2_LocationRef addLocation(OTF2_LocationGroupRef group, const std::string& name, OTF2_LocationType type);
     OTF2_GroupRef addGroup(OTF2_GroupType type, OTF2_Paradigm paradigm, const std::vector<std::uint64_t>& members);
@@ -90,6 +97,8 @@ private:
     std::map<std::tuple<OTF2_StringRef, OTF2_Paradigm, OTF2_RegionRole>, OTF2_RegionRef> m_regions;
     std::map<std::string, OTF2_AttributeRef> m_attributes;
     std::map<std::string, OTF2_ParameterRef> m_parameters;
+    std::map<std::string, OTF2_MetricRef> m_counters;
+    std::map<OTF2_Paradigm, std::vector<std::uint64_t>> m_ranks;
     std::map<std::pair<OTF2_SystemTreeNodeRef, std::string>, OTF2_SystemTreeNodeRef> m_treeNodes;
     std::map<std::pair<OTF2_LocationGroupRef, std::uint32_t>, OTF2_LocationGroupRef> m_devices;
     std::vector<OTF2_SystemTreeNodeRef> m_groupNodes;

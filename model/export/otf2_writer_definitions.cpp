@@ -52,6 +52,22 @@ OTF2_ParameterRef Otf2Writer::parameter(const std::string& name, OTF2_ParameterT
     return entry->second;
 }
 
+OTF2_MetricRef Otf2Writer::counter(const std::string& name, const std::string& unit, OTF2_MetricMode mode)
+{
+    const std::scoped_lock lock(m_mutex);
+    const auto [entry, added] = m_counters.try_emplace(name, m_counters.size());
+    if (added) {
+        m_afterLocations.emplace_back([this, mode, self = entry->second, text = string(name), units = string(unit),
+                                       none = string("")](auto* out) {
+            check(OTF2_GlobalDefWriter_WriteMetricMember(out, self, text, none, OTF2_METRIC_TYPE_OTHER, mode,
+                                                         OTF2_TYPE_UINT64, OTF2_BASE_DECIMAL, 0, units));
+            check(OTF2_GlobalDefWriter_WriteMetricClass(out, self, 1, &self, OTF2_METRIC_ASYNCHRONOUS,
+                                                        OTF2_RECORDER_KIND_ABSTRACT));
+        });
+    }
+    return entry->second;
+}
+
 OTF2_SystemTreeNodeRef Otf2Writer::treeNode(const std::string& name, const std::string& kind,
                                             OTF2_SystemTreeNodeRef parent)
 {
@@ -124,6 +140,14 @@ OTF2_LocationRef Otf2Writer::addLane(OTF2_LocationRef location)
     return m_locations.size() - 1;
 }
 
+void Otf2Writer::describeLocation(OTF2_LocationRef location, const std::string& property, const std::string& text)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_afterLocations.emplace_back([this, location, name = string(property), value = string(text)](auto* out) {
+        check(OTF2_GlobalDefWriter_WriteLocationProperty(out, location, name, OTF2_TYPE_STRING, {.stringRef = value}));
+    });
+}
+
 OTF2_GroupRef Otf2Writer::addGroup(OTF2_GroupType type, OTF2_Paradigm paradigm,
                                    const std::vector<std::uint64_t>& members)
 {
@@ -139,6 +163,20 @@ OTF2_GroupRef Otf2Writer::addGroup(OTF2_GroupType type, OTF2_Paradigm paradigm,
 void Otf2Writer::setRanks(OTF2_Paradigm paradigm, const std::vector<OTF2_LocationRef>& locations)
 {
     addGroup(OTF2_GROUP_TYPE_COMM_LOCATIONS, paradigm, locations);
+}
+
+std::uint64_t Otf2Writer::addRank(OTF2_Paradigm paradigm, OTF2_LocationRef location)
+{
+    const std::scoped_lock lock(m_mutex);
+    std::vector<std::uint64_t>& ranks = m_ranks[paradigm];
+    if (ranks.empty()) {
+        m_afterLocations.emplace_back([this, paradigm, &ranks, self = m_groups++, none = string("")](auto* out) {
+            check(OTF2_GlobalDefWriter_WriteGroup(out, self, none, OTF2_GROUP_TYPE_COMM_LOCATIONS, paradigm,
+                                                  OTF2_GROUP_FLAG_NONE, ranks.size(), ranks.data()));
+        });
+    }
+    ranks.push_back(location);
+    return ranks.size() - 1;
 }
 
 OTF2_CommRef Otf2Writer::addCommunicatorOf(const std::string& name, OTF2_GroupRef group)

@@ -1,5 +1,7 @@
 #include "model/import/otf2/catalogue.h"
 
+#include "model/import/otf2/extension.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -106,8 +108,22 @@ void catalogueMetrics(Catalogue& catalogue, Source& source)
     }
 }
 
+Meaning meaningOfKey(extension::Key key)
+{
+    using extension::Key;
+    if (key >= Key::GridX && key <= Key::BlockZ)
+        return static_cast<Meaning>(indexOf(Meaning::GridX) + indexOf(key) - indexOf(Key::GridX));
+    if (key == Key::Correlation)
+        return Meaning::Correlation;
+    return key == Key::Bytes ? Meaning::Bytes : Meaning::None;
+}
+
 NamedValue namedValue(const std::string& name, StringTable& strings)
 {
+    for (std::size_t key = 0; key < extension::attributes.size(); ++key) {
+        if (name == extension::attributes[key].name)
+            return {strings.intern(extension::attributes[key].label), meaningOfKey(static_cast<extension::Key>(key))};
+    }
     static const std::map<std::string_view, Meaning> meanings{
         {"CUDA_STREAM_REF", Meaning::Stream},
         {"OPENCL_QUEUE_REF", Meaning::Stream},

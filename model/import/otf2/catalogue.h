@@ -20,6 +20,14 @@ enum class Meaning : std::uint8_t {
     StaticShared,
     DynamicShared,
     Registers,
+    Correlation,
+    Bytes,
+    GridX, ///< These six are in the order of extension::Key.
+    GridY,
+    GridZ,
+    BlockX,
+    BlockY,
+    BlockZ,
 };
 
 struct NamedValue {
@@ -31,6 +39,8 @@ struct RegionMeaning {
     FunctionId onHost = FunctionId::None;
     FunctionId onStream = FunctionId::None;
     OperationKind launches = OperationKind::Other; ///< What it puts on a stream that it names.
+    OperationKind work = OperationKind::Other; ///< What it is on a stream.
+    Direction direction = Direction::Unknown;
 };
 
 struct CommunicatorMeaning {
@@ -60,7 +70,8 @@ struct Catalogue {
     const Definitions& definitions;
 
     std::vector<OTF2_LocationRef> locationReferences; ///< By LocationId.
-    std::unordered_map<OTF2_LocationRef, LocationId> locations;
+    std::unordered_map<OTF2_LocationRef, LocationId> locations; ///< A lane has the id of its location.
+    std::map<LocationId, std::vector<OTF2_LocationRef>> extraLanes;
     ReferenceMap<RegionMeaning> regions;
     RegionMeaning undefinedRegion;
     std::array<FunctionId, directionCount> copies{};

@@ -1,6 +1,8 @@
 // Location groups become processes in rank order, and locations become their threads, streams and counters.
 #include "model/import/otf2/catalogue.h"
 
+#include "model/import/otf2/extension.h"
+
 #include <fmt/core.h>
 #include <re2/re2.h>
 
@@ -31,11 +33,14 @@ Location locationOf(const GlobalDefinitions& all, OTF2_LocationRef reference, Pr
     if (defined.type == OTF2_LOCATION_TYPE_ACCELERATOR_STREAM) {
         location.kind = LocationKind::Stream;
         static const RE2 pattern(R"((CUDA|HIP|MIC) ?\[(\d{1,9}):(\d{1,18})\](.*))");
+        static const RE2 ofDevice(R"(CUDA\[(\d{1,9})\] (.+))");
         std::string api;
         std::string rest;
         if (RE2::FullMatch(location.name, pattern, &api, &location.device, &location.stream, &rest)) {
             location.name = fmt::format("{} {} · stream {}{}", api == "MIC" ? api : "GPU", location.device,
                                         location.stream, rest);
+        } else if (RE2::FullMatch(location.name, ofDevice, &location.device, &rest)) {
+            location.name = fmt::format("GPU {} · {}", location.device, rest);
         }
     }
     if (location.name.empty()) {
@@ -44,6 +49,24 @@ Location locationOf(const GlobalDefinitions& all, OTF2_LocationRef reference, Pr
             = fmt::format("{} {}", kinds[indexOf(location.kind)], reference >> 32 ? reference >> 32 : reference);
     }
     return location;
+}
+
+/// The location that each extra lane belongs to. A claim that makes no sense leaves the lane a location of its own.
+std::map<OTF2_LocationRef, OTF2_LocationRef> ownersOfLanes(const GlobalDefinitions& all)
+{
+    std::map<OTF2_LocationRef, OTF2_LocationRef> claims;
+    for (const auto& [key, owner] : all.locationProperties) {
+        if (all.text(key.second) == extension::laneOf)
+            claims[key.first] = owner;
+    }
+    std::map<OTF2_LocationRef, OTF2_LocationRef> owners;
+    for (const auto& [lane, owner] : claims) {
+        if (all.locations.contains(lane) && all.locations.contains(owner) && !claims.contains(owner)
+            && all.locations.at(lane).type == all.locations.at(owner).type
+            && all.locations.at(lane).groupRef == all.locations.at(owner).groupRef)
+            owners[lane] = owner;
+    }
+    return owners;
 }
 
 using ReferencedLocation = std::pair<Location, OTF2_LocationRef>;
@@ -62,7 +85,7 @@ void sortLocations(std::vector<ReferencedLocation>& locations)
         familyNumbers[reference] = families.try_emplace(familyOf(location), families.size()).first->second;
     std::ranges::stable_sort(locations, {}, [&](const ReferencedLocation& entry) {
         const Location& location = entry.first;
-        return std::tuple(location.process, location.kind, location.device, location.stream,
+        return std::tuple(location.process, location.kind, location.device, static_cast<std::uint64_t>(location.stream),
                           familyNumbers[entry.second], location.name.size(), std::string_view(location.name));
     });
 }
@@ -105,14 +128,22 @@ void catalogueLocations(Catalogue& catalogue, Source& source)
         addProcess(group, false);
 
     std::vector<ReferencedLocation> locations;
-    for (const auto& [reference, location] : all.locations)
-        locations.emplace_back(locationOf(all, reference, processes[processGroupOf(all, location.groupRef)]),
-                               reference);
+    const auto owners = ownersOfLanes(all);
+    for (const auto& [reference, location] : all.locations) {
+        if (!owners.contains(reference))
+            locations.emplace_back(locationOf(all, reference, processes[processGroupOf(all, location.groupRef)]),
+                                   reference);
+    }
     sortLocations(locations);
     for (auto& [location, reference] : locations) {
         catalogue.locations[reference] = static_cast<LocationId>(definitions.locations.size());
         catalogue.locationReferences.push_back(reference);
         definitions.locations.push_back(std::move(location));
+    }
+    for (const auto& [lane, owner] : owners) {
+        const LocationId id = catalogue.locations.at(owner);
+        catalogue.locations[lane] = id;
+        catalogue.extraLanes[id].push_back(lane);
     }
 }
 

@@ -1,6 +1,8 @@
 // Regions become functions: one for a name on a host thread, and one for it on a stream.
 #include "model/import/otf2/catalogue.h"
 
+#include "model/import/otf2/extension.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -106,6 +108,19 @@ OperationKind launchedBy(std::string_view name)
     return OperationKind::Other;
 }
 
+void describeAsWork(RegionMeaning& meaning, Group group, std::string_view name)
+{
+    if (group == Group::Kernel)
+        meaning.work = OperationKind::Kernel;
+    if (group != Group::Copy)
+        return;
+    meaning.work = name == extension::memset ? OperationKind::Memset : OperationKind::Copy;
+    for (std::size_t i = 0; i < directionCount; ++i) {
+        if (name.ends_with(directionName(Direction(i))))
+            meaning.direction = Direction(i);
+    }
+}
+
 } // namespace
 
 void catalogueRegions(Catalogue& catalogue, Source& source)
@@ -129,14 +144,20 @@ void catalogueRegions(Catalogue& catalogue, Source& source)
             meaning = {add(function), FunctionId::None, launchedBy(name)};
             function.group = streamGroup(region);
             meaning.onStream = common || !hasStreams ? meaning.onHost : add(function);
+            describeAsWork(meaning, functions[indexOf(meaning.onStream)].group, name);
         }
         catalogue.regions.set(reference, meaning);
     }
 
     const std::string undefined = "(undefined region)";
     catalogue.undefinedRegion = {add({undefined}), add({undefined, {}, {}, Group::Kernel})};
-    for (std::size_t i = 0; i < directionCount; ++i)
-        catalogue.copies[i] = add({fmt::format("Memcpy {}", directionName(Direction(i))), {}, {}, Group::Copy});
+    catalogue.undefinedRegion.work = OperationKind::Kernel;
+    for (std::size_t i = 0; i < directionCount; ++i) {
+        const std::string name = fmt::format("{}{}", extension::copyPrefix, directionName(Direction(i)));
+        const auto region = byName.find(name);
+        const bool defined = region != byName.end() && region->second.work == OperationKind::Copy;
+        catalogue.copies[i] = defined ? region->second.onStream : add({name, {}, {}, Group::Copy});
+    }
 }
 
 } // namespace warpline::otf2

@@ -1,8 +1,8 @@
 #include "model/import/otf2/source.h"
 
-#include "model/import/otf2/decoder.h"
+#include "model/import/otf2/event_file.h"
+#include "model/import/otf2/lane_merger.h"
 #include "model/import/otf2/library_events.h"
-#include "model/import/otf2/translator.h"
 #include "model/trace/names.h"
 
 #include <tbb/parallel_for.h>
@@ -18,35 +18,47 @@ public:
         : m_archive(anchor)
         , m_global(readGlobalDefinitions(m_archive, problems))
         , m_catalogue(m_global, *this)
-        , m_files(definitions.locations.size())
     {
         definitions.format = "otf2";
         definitions.creator = m_archive.creator;
         definitions.title
             = validText((anchor.stem() == "traces" ? anchor.parent_path().filename() : anchor.stem()).string());
+        listFiles();
         tbb::parallel_for(std::size_t{0}, m_files.size(), [&](std::size_t i) {
             throwIfStopped(stop);
-            m_files[i] = inspect(m_catalogue.locationReferences[i]);
+            m_files[i] = inspect(m_files[i].reference);
         });
         m_expectLocalDefinitions = std::ranges::any_of(m_files, &LocationFiles::hasDefinitions);
         setClock();
         addMarkers();
+        addRecordedProblems(m_archive, problems);
     }
 
-    std::uint64_t weight(LocationId location) const override { return m_files[indexOf(location)].bytes; }
+    std::uint64_t weight(LocationId location) const override
+    {
+        std::uint64_t bytes = 0;
+        for (const LocationFiles& files : filesOf(location))
+            bytes += files.bytes;
+        return bytes;
+    }
 
     void read(LocationId location, LocationBuilder& builder) override
     {
+        if (filesOf(location).size() > 1)
+            return readLanes(location, builder);
+        const LocationFiles& files = filesOf(location).front();
         Translator translator(m_catalogue, strings, m_clock, location, builder);
-        if (m_archive.plain)
-            decode(location, translator, builder);
-        else
-            readThroughLibrary(location, translator, builder);
+        if (m_archive.plain) {
+            for (const auto file = open(files, builder); file->decodeNext(translator);) { }
+        } else {
+            readThroughLibrary(files.reference, translator, builder);
+        }
         translator.finish();
     }
 
 private:
     struct LocationFiles {
+        OTF2_LocationRef reference = 0;
         std::uint64_t bytes = 0;
         std::optional<std::uint64_t> firstTime;
         bool hasDefinitions = false;
@@ -66,9 +78,28 @@ private:
         std::optional<std::uint64_t>& first;
     };
 
+    void listFiles()
+    {
+        for (const OTF2_LocationRef reference : m_catalogue.locationReferences) {
+            m_firstFiles.push_back(m_files.size());
+            m_files.push_back({reference});
+            const auto lanes = m_catalogue.extraLanes.find(m_catalogue.locations.at(reference));
+            for (std::size_t i = 0; lanes != m_catalogue.extraLanes.end() && i < lanes->second.size(); ++i)
+                m_files.push_back({lanes->second[i]});
+        }
+        m_firstFiles.push_back(m_files.size());
+    }
+
+    /// Its own, then those of its extra lanes.
+    std::span<const LocationFiles> filesOf(LocationId location) const
+    {
+        const std::size_t first = m_firstFiles[indexOf(location)];
+        return std::span(m_files).subspan(first, m_firstFiles[indexOf(location) + 1] - first);
+    }
+
     LocationFiles inspect(OTF2_LocationRef location) const
     {
-        LocationFiles files;
+        LocationFiles files{location};
         if (!m_archive.plain) {
             readLibraryEvents(m_archive, location,
                               [&](const Event& e) { return FirstTime{files.firstTime}.time(e.time); });
@@ -124,53 +155,48 @@ private:
         }
     }
 
-    void decode(LocationId location, Translator& translator, LocationBuilder& builder) const
+    std::shared_ptr<EventFile> open(const LocationFiles& files, LocationBuilder& builder) const
     {
-        const OTF2_LocationRef reference = m_catalogue.locationReferences[indexOf(location)];
-        const auto nameOf = [&](const char* extension) { return m_archive.shortName(reference, extension); };
-        std::optional<ChunkReader> chunk;
-        try {
-            chunk.emplace(m_archive.file(reference, ".evt"), m_archive.eventChunkBytes);
-        } catch (const Error& error) {
-            const std::string cause = error.what(); // It starts with the whole path.
-            const std::size_t pathBytes = m_archive.file(reference, ".evt").native().size();
-            return builder.problem(ProblemKind::MissingEventFile, nameOf(".evt") + cause.substr(pathBytes));
-        }
-        LocalDefinitions local;
-        if (!m_files[indexOf(location)].hasDefinitions) {
-            if (m_expectLocalDefinitions && m_files[indexOf(location)].firstTime)
-                builder.problem(ProblemKind::MissingLocalDefinitions, nameOf(".def"));
-        } else if (!local.read(m_archive.file(reference, ".def"), m_archive.definitionChunkBytes)) {
-            builder.problem(ProblemKind::DamagedDefinitions, nameOf(".def"));
-        }
-
-        Event event;
-        ChunkEnd end = ChunkEnd::Cut;
-        while (chunk->next()) {
-            end = decodeChunk(*chunk, local, event, translator);
-            if (end == ChunkEnd::Damaged)
-                builder.problem(ProblemKind::DamagedEvents, nameOf(".evt"));
-            builder.progress(chunk->size());
-        }
-        if (end != ChunkEnd::File)
-            builder.markCut();
-        if (end == ChunkEnd::Cut || end == ChunkEnd::Chunk)
-            builder.problem(ProblemKind::CutEventFile, nameOf(".evt"));
+        auto file = std::make_shared<EventFile>(m_archive, files.reference, builder);
+        if (file->isOpen() && files.hasDefinitions)
+            file->readDefinitions();
+        else if (m_expectLocalDefinitions && files.firstTime)
+            builder.problem(ProblemKind::MissingLocalDefinitions, m_archive.shortName(files.reference, ".def"));
+        return file;
     }
 
-    void readThroughLibrary(LocationId location, Translator& translator, LocationBuilder& builder) const
+    void readLanes(LocationId location, LocationBuilder& builder)
+    {
+        std::deque<MergedLane> lanes;
+        for (const LocationFiles& files : filesOf(location)) {
+            const auto readMore
+                = [this, &files, &builder, file = std::shared_ptr<EventFile>()](EventQueue& queue) mutable {
+                      if (!m_archive.plain) {
+                          readThroughLibrary(files.reference, queue, builder);
+                          return false;
+                      }
+                      if (!file)
+                          file = open(files, builder);
+                      return file->decodeNext(queue);
+                  };
+            lanes.push_back({files.firstTime, readMore, {m_catalogue, strings, m_clock, location, builder}});
+        }
+        mergeLanes(lanes, m_clock);
+    }
+
+    template <class Handler>
+    void readThroughLibrary(OTF2_LocationRef reference, Handler& handler, LocationBuilder& builder) const
     {
         std::uint64_t count = 0;
         bool timely = true;
         const auto visit = [&](const Event& event) {
             if (++count % 65536 == 0)
                 builder.progress(0);
-            timely = translator.time(event.time);
+            timely = handler.time(event.time);
             if (timely)
-                translator.event(event);
+                handler.event(event);
             return timely;
         };
-        const OTF2_LocationRef reference = m_catalogue.locationReferences[indexOf(location)];
         const LibraryEnd end = readLibraryEvents(m_archive, reference, visit);
         if (end != LibraryEnd::Whole || !timely) {
             builder.markCut();
@@ -186,6 +212,7 @@ private:
     GlobalDefinitions m_global;
     Catalogue m_catalogue;
     std::vector<LocationFiles> m_files;
+    std::vector<std::size_t> m_firstFiles; ///< Places in m_files, by LocationId and one more.
     bool m_expectLocalDefinitions = false;
     Clock m_clock;
 };

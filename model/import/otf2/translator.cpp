@@ -20,6 +20,7 @@ Translator::Translator(const Catalogue& catalogue, StringTable& strings, Clock c
     , m_location(location)
     , m_builder(builder)
     , m_onStream(catalogue.definitions[location].kind == LocationKind::Stream)
+    , m_overlaps(m_onStream || catalogue.extraLanes.contains(location))
 {
 }
 
@@ -44,6 +45,7 @@ void Translator::event(const Event& event)
     }
     if (!leaving && !event.attributes.empty())
         attributes(event);
+    m_begunCopy.reset();
 }
 
 void Translator::translate(const Event& event)

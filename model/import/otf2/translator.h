@@ -24,8 +24,8 @@ public:
     void enter(std::uint64_t region)
     {
         ++m_events;
-        if (m_onStream) [[unlikely]]
-            enterOnStream(meaningOf(region).onStream);
+        if (m_overlaps) [[unlikely]]
+            enterWork(meaningOf(region));
         else
             m_builder.enter(meaningOf(region).onHost);
     }
@@ -33,8 +33,8 @@ public:
     void leave(std::uint64_t region)
     {
         ++m_events;
-        if (m_onStream) [[unlikely]]
-            leaveOnStream(meaningOf(region).onStream);
+        if (m_overlaps) [[unlikely]]
+            leaveWork(meaningOf(region));
         else
             m_builder.leave(meaningOf(region).onHost);
     }
@@ -74,13 +74,13 @@ private:
     void io(const Event& event);
 
     // translator_gpu.cpp
-    void enterOnStream(FunctionId function);
-    void leaveOnStream(FunctionId function);
+    void enterWork(const RegionMeaning& region);
+    void leaveWork(const RegionMeaning& region);
     void oneSided(OneSidedKind kind, const Fields& fields, std::uint64_t bytes);
     void endCopy(std::uint64_t window);
     void attributes(const Event& event);
     void value(const NamedValue& name, const Attribute& value, OperationKind launches);
-    bool describeWork(Meaning meaning, std::uint64_t value);
+    static bool describeWork(Work& work, Meaning meaning, std::uint64_t value);
 
     // translator_contexts.cpp
     void moveToContext(OTF2_CallingContextRef context, std::uint64_t unwindDistance, bool entering);
@@ -93,9 +93,11 @@ private:
     const LocationId m_location;
     LocationBuilder& m_builder;
     const bool m_onStream;
+    const bool m_overlaps; ///< Its intervals need not nest: it is a stream, or has extra lanes.
     std::uint64_t m_events = 0;
     std::vector<OpenKernel> m_kernels;
     std::map<std::uint64_t, std::deque<std::uint64_t>> m_copies; ///< Open tickets, by window.
+    std::optional<std::uint64_t> m_begunCopy; ///< The ticket of a copy that the current event begins.
     std::vector<ContextFrame> m_contexts;
     std::vector<ContextFrame> m_path;
     std::map<std::pair<OTF2_Type, std::uint64_t>, StringId> m_texts;

@@ -4,13 +4,6 @@
 namespace warpline::otf2 {
 namespace {
 
-OperationKind operationKindOf(Group group)
-{
-    if (group == Group::Kernel)
-        return OperationKind::Kernel;
-    return group == Group::Copy ? OperationKind::Copy : OperationKind::Other;
-}
-
 ValueType valueTypeOf(OTF2_Type type)
 {
     if (type >= OTF2_TYPE_INT8 && type <= OTF2_TYPE_INT64)
@@ -22,20 +15,22 @@ ValueType valueTypeOf(OTF2_Type type)
 
 } // namespace
 
-void Translator::enterOnStream(FunctionId function)
+void Translator::enterWork(const RegionMeaning& region)
 {
-    const Group group = m_catalogue.definitions[function].group;
+    const FunctionId function = m_onStream ? region.onStream : region.onHost;
     // An offloaded program has OpenMP regions inside its kernels.
-    if (group == Group::OpenMp)
+    if (m_onStream && m_catalogue.definitions[function].group == Group::OpenMp)
         return m_builder.enter(function);
-    const OperationKind kind = operationKindOf(group);
+    const OperationKind kind = m_onStream ? region.work : OperationKind::Other;
     const LaunchKind launch = kind == OperationKind::Kernel ? LaunchKind::NextKernel : LaunchKind::None;
-    const Work work{{.kind = indexOf(kind), .function = indexOf(function)}, {launch, indexOf(m_location)}};
+    const Work work{{.kind = indexOf(kind), .function = indexOf(function), .direction = indexOf(region.direction)},
+                    {launch, indexOf(m_location)}};
     m_kernels.push_back({function, m_builder.beginWork(work)});
 }
 
-void Translator::leaveOnStream(FunctionId function)
+void Translator::leaveWork(const RegionMeaning& region)
 {
+    const FunctionId function = m_onStream ? region.onStream : region.onHost;
     const auto open = std::ranges::find(m_kernels.rbegin(), m_kernels.rend(), function, &OpenKernel::function);
     if (open == m_kernels.rend())
         return m_builder.leave(function);
@@ -62,8 +57,10 @@ void Translator::oneSided(OneSidedKind kind, const Fields& fields, std::uint64_t
                          .bytes1 = bytes + 1},
                         {m_onStream ? LaunchKind::NextCopy : LaunchKind::None, indexOf(m_location)}};
         m_copies[fields[0]].push_back(m_builder.beginWork(work, m_onStream));
-        if (m_onStream)
+        if (m_onStream) {
+            m_begunCopy = m_copies[fields[0]].back();
             return;
+        }
     }
     if (!window)
         return undefined("window", fields[0]);
@@ -95,8 +92,11 @@ void Translator::value(const NamedValue& name, const Attribute& value, Operation
 {
     const ValueType type = valueTypeOf(value.type);
     const bool whole = type == ValueType::Unsigned || type == ValueType::Signed;
-    if (whole && !m_kernels.empty() && describeWork(name.meaning, value.bits))
+    const std::optional<std::uint64_t> work = m_begunCopy || m_kernels.empty() ? m_begunCopy : m_kernels.back().ticket;
+    if (whole && work && m_onStream && describeWork(m_builder.openWork(*work), name.meaning, value.bits))
         return;
+    if (whole && name.meaning == Meaning::Correlation && !m_overlaps)
+        m_builder.launch({LaunchKind::Correlation, value.bits});
     if (whole && name.meaning == Meaning::CallSite && !m_onStream)
         m_builder.launch({LaunchKind::CallSite, value.bits});
     if (name.meaning == Meaning::Stream && launches != OperationKind::Other) {
@@ -112,21 +112,27 @@ void Translator::value(const NamedValue& name, const Attribute& value, Operation
             text->second = m_strings.intern(m_catalogue.describe(value.type, value.bits));
         bits = indexOf(text->second);
     }
-    const bool inKernel = !m_kernels.empty() && m_builder.depth() <= 1;
-    m_builder.fact(name.name, type, bits, inKernel ? std::optional(m_kernels.back().ticket) : std::nullopt);
+    m_builder.fact(name.name, type, bits, m_builder.depth() <= 1 ? work : std::nullopt);
 }
 
 /// Returns whether the work's row now holds the value.
-bool Translator::describeWork(Meaning meaning, std::uint64_t value)
+bool Translator::describeWork(Work& work, Meaning meaning, std::uint64_t value)
 {
-    Work& work = m_builder.openWork(m_kernels.back().ticket);
     OperationRow& row = work.row;
+    if (meaning >= Meaning::GridX) {
+        const std::array axes{&row.gridX, &row.gridY, &row.gridZ, &row.blockX, &row.blockY, &row.blockZ};
+        *axes[indexOf(meaning) - indexOf(Meaning::GridX)] = value;
+        return true;
+    }
     switch (meaning) {
     case Meaning::Blocks:
-        std::tie(row.gridX, row.gridY, row.gridZ) = std::tuple(value, 1, 1);
+        // The product says less than the three axes.
+        if (row.gridX == 0)
+            std::tie(row.gridX, row.gridY, row.gridZ) = std::tuple(value, 1, 1);
         return true;
     case Meaning::Threads:
-        std::tie(row.blockX, row.blockY, row.blockZ) = std::tuple(value, 1, 1);
+        if (row.blockX == 0)
+            std::tie(row.blockX, row.blockY, row.blockZ) = std::tuple(value, 1, 1);
         return true;
     case Meaning::Registers:
         row.registers1 = value + 1;
@@ -135,6 +141,12 @@ bool Translator::describeWork(Meaning meaning, std::uint64_t value)
     case Meaning::DynamicShared:
         row.sharedBytes1 = std::max<std::uint64_t>(row.sharedBytes1, 1) + value;
         return true;
+    case Meaning::Bytes:
+        row.bytes1 = value + 1;
+        return row.kind != indexOf(OperationKind::Other);
+    case Meaning::Correlation:
+        work.launch = {LaunchKind::Correlation, value};
+        return false;
     case Meaning::CallSite:
         work.launch = {LaunchKind::CallSite, value};
         return false;
