@@ -1,0 +1,62 @@
+// Turns CUPTI's activity records into those of the journal. For one thread at a time.
+#pragma once
+
+#include "collector/cuda/api_calls.h"
+#include "collector/journal/cuda_records.h"
+#include "collector/journal/host_records.h"
+
+#include <optional>
+#include <unordered_map>
+
+namespace warpline::cuda {
+
+class ActivityWriter {
+public:
+    explicit ActivityWriter(const ApiCalls& calls);
+
+    void write(const CUpti_Activity& record);
+
+    /// After the last record of a buffer.
+    void endBuffer();
+
+    /// What was launched between cudaProfilerStart and cudaProfilerStop is kept, even if it runs afterwards.
+    void keepLaunches(std::uint32_t firstCorrelation, std::uint32_t lastCorrelation);
+
+    /// The calls and GPU work that have been written.
+    std::uint64_t written() const { return m_written; }
+
+    /// The end of the latest call that CUPTI has reported.
+    std::uint64_t lastCallEnd() const { return m_lastCallEnd; }
+
+private:
+    // activity_writer.cpp
+    bool isTimed(std::uint64_t start, std::uint64_t end);
+    void call(const CUpti_ActivityAPI& record, CUpti_CallbackDomain domain);
+    void overhead(const CUpti_ActivityOverhead3& record);
+    void synchronisation(const CUpti_ActivitySynchronization2& record);
+    void event(const CUpti_ActivityCudaEvent2& record) const;
+    void endPolling();
+
+    // activity_writer_work.cpp
+    template <class Record>
+    void append(const Record& record);
+    void kernel(const CUpti_ActivityKernel10& record);
+    void copy(const CUpti_ActivityMemcpy6& record);
+    void peerCopy(const CUpti_ActivityMemcpyPtoP4& record);
+    void memset(const CUpti_ActivityMemset4& record);
+    void unified(const CUpti_ActivityUnifiedMemoryCounter3& record);
+    void allocation(const CUpti_ActivityMemory4& record);
+
+    const ApiCalls& m_calls;
+    const std::uint64_t m_started;
+    std::uint64_t m_written = 0;
+    std::uint64_t m_untimed = 0;
+    std::uint64_t m_lastCallEnd = 0;
+    std::optional<journal::CudaCall> m_polling;
+    std::unordered_map<const char*, journal::RegionId> m_kernels; ///< For one buffer: an address may be used again.
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> m_keptLaunches;
+};
+
+void nameGpuObject(journal::GpuObject object, std::uint32_t number, const char* name);
+
+} // namespace warpline::cuda

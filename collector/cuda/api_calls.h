@@ -1,0 +1,35 @@
+// Which runtime and driver calls are worth recording. A framework makes a dozen trivial calls for each kernel, and
+// tracing those would cost more than all else, so they are never enabled.
+#pragma once
+
+#include "collector/cuda/cupti_library.h"
+#include "collector/journal/format.h"
+
+#include <vector>
+
+namespace warpline::cuda {
+
+struct ApiCall {
+    journal::RegionId region = journal::RegionId::None; ///< None if it is not recorded.
+    bool polls = false;
+    bool waits = false; ///< It may block until the GPU is done.
+};
+
+/// Only read once it is built.
+class ApiCalls {
+public:
+    /// Asks CUPTI for the names, so the calls of a later release are covered too.
+    explicit ApiCalls(const Cupti& cupti);
+
+    /// `domain` is that of the runtime or the driver.
+    ApiCall find(CUpti_CallbackDomain domain, CUpti_CallbackId id) const;
+
+    /// Switches the records of the chosen calls. The callbacks of those that wait stay on, to see them return.
+    void enable(const Cupti& cupti, CUpti_SubscriberHandle subscriber, bool on) const;
+
+private:
+    std::vector<ApiCall> m_runtime;
+    std::vector<ApiCall> m_driver;
+};
+
+} // namespace warpline::cuda
