@@ -1,6 +1,7 @@
 // warpline-gui [TRACE...] opens a window for each trace. warpline-gui --render ARGS writes a picture.
 #include "app/gui/main_window.h"
 #include "app/gui/render_command.h"
+#include "collector/archive/journal_importer.h"
 
 #include <QApplication>
 
@@ -28,6 +29,8 @@ int main(int argc, char** argv)
     const std::vector<std::string> arguments(argv + 1, argv + argc);
     if (!arguments.empty() && arguments.front() == "--render")
         return warpline::runRenderCommand({arguments.begin() + 1, arguments.end()});
+
+    warpline::addImporter(warpline::archive::journalImporter);
 
     // Qt gets no arguments, so that it takes no trace's name for an option of its own.
     int count = 1;

@@ -1,5 +1,6 @@
 // What every command says on standard error: progress, warnings and the reason that it failed.
 #include "app/options/options.h"
+#include "collector/archive/journal_importer.h"
 #include "model/export/table_writer.h"
 #include "model/report/units.h"
 
@@ -68,6 +69,7 @@ void withTrace(const std::filesystem::path& path, const std::function<void(const
 int runCommand(const std::function<int()>& command)
 {
     try {
+        addImporter(archive::journalImporter);
         return command();
     } catch (const std::bad_alloc&) {
         std::cerr << "warpline: Out of memory. Narrow the request, or use a larger machine.\n";

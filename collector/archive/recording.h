@@ -37,10 +37,17 @@ struct RecordedRegion {
     OTF2_RegionRef reference = OTF2_UNDEFINED_REGION;
 };
 
+inline bool isMpi(const RecordedRegion* region)
+{
+    return region && region->kind >= journal::RegionKind::Mpi && region->kind <= journal::RegionKind::MpiFile;
+}
+
 struct RecordedThread {
     JournalFile journal; ///< Without records for a thread that is known only from late calls.
     journal::ThreadStart start{};
     std::uint64_t end = 0; ///< 0 if it lived as long as the process.
+    std::uint64_t last = 0; ///< The time of its last event.
+    bool active = false; ///< It did more than start and await threads and processes.
     std::bitset<256> kinds; ///< Of the records in its journal.
     OTF2_LocationRef location = OTF2_UNDEFINED_LOCATION;
 };
@@ -51,6 +58,7 @@ struct RecordedProcess {
     journal::ProcessStart start{};
     std::string host;
     std::vector<std::string> command;
+    std::string forkedFrom; ///< The name of a process's folder.
     std::unordered_map<journal::TextId, std::string_view> texts;
     std::unordered_map<journal::RegionId, RecordedRegion> regions;
     std::map<std::uint32_t, std::string_view> threadNames; ///< By tid.
@@ -59,6 +67,8 @@ struct RecordedProcess {
     /// When recording was on, in order. The last one ends with the process at the latest.
     std::vector<Interval> windows;
     std::uint64_t end = 0;
+    bool interrupted = false; ///< It neither exited nor became another program.
+    std::uint64_t lastAlive = 0; ///< When `warpline record` last saw it; 0 if it never did.
     ProcessClock clock;
 
     /// Ranks come first in Recording::processes, job after job, so world rank r of its job is at `firstOfJob + r`.
@@ -86,6 +96,17 @@ struct Recording {
     std::vector<RecordedProcess> silent;
     std::vector<std::string> damagedFiles;
 };
+
+/// Whether records of this kind are in time order, with their time after the head.
+constexpr bool isEvent(journal::Kind kind)
+{
+    return kind > journal::ThreadStart::kind && kind < 128;
+}
+
+inline std::uint64_t timeOf(RecordView event)
+{
+    return event.as<journal::Enter>().time;
+}
 
 /// `journals` is DIR/journals. Throws Error.
 Recording readRecording(const std::filesystem::path& journals, const std::stop_token& stop);

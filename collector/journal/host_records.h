@@ -153,20 +153,21 @@ struct Value {
     std::uint64_t bits;
 };
 
-/// An interval that need not nest with calls or other ranges. `id` is the region.
-struct RangeBegin {
-    static constexpr Kind kind = 23;
+/// An end of an interval that need not nest with calls or other ranges. `id` is the region.
+template <Kind Number>
+struct RangeEdge {
+    static constexpr Kind kind = Number;
     Head head;
     std::uint64_t time;
     std::uint64_t range; ///< Unique in the process.
 };
 
+using RangeBegin = RangeEdge<23>;
+
 /// May be in another thread's journal than its begin, and has none if the range began outside the window.
-struct RangeEnd {
-    static constexpr Kind kind = 24;
-    Head head;
-    std::uint64_t time;
-    std::uint64_t range;
-};
+using RangeEnd = RangeEdge<24>;
+
+/// In place of a RangeBegin, for a range that is not meant to nest.
+using FreeRangeBegin = RangeEdge<25>;
 
 } // namespace warpline::journal

@@ -96,7 +96,7 @@ private:
     std::unordered_map<std::string, OTF2_StringRef> m_strings;
     std::map<std::tuple<OTF2_StringRef, OTF2_Paradigm, OTF2_RegionRole>, OTF2_RegionRef> m_regions;
     std::map<std::string, OTF2_AttributeRef> m_attributes;
-    std::map<std::string, OTF2_ParameterRef> m_parameters;
+    std::map<std::pair<std::string, OTF2_ParameterType>, OTF2_ParameterRef> m_parameters;
     std::map<std::string, OTF2_MetricRef> m_counters;
     std::map<OTF2_Paradigm, std::vector<std::uint64_t>> m_ranks;
     std::map<std::pair<OTF2_SystemTreeNodeRef, std::string>, OTF2_SystemTreeNodeRef> m_treeNodes;

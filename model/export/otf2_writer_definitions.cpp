@@ -43,7 +43,7 @@ OTF2_AttributeRef Otf2Writer::attribute(const std::string& name, OTF2_Type type)
 OTF2_ParameterRef Otf2Writer::parameter(const std::string& name, OTF2_ParameterType type)
 {
     const std::scoped_lock lock(m_mutex);
-    const auto [entry, added] = m_parameters.try_emplace(name, m_parameters.size());
+    const auto [entry, added] = m_parameters.try_emplace({name, type}, m_parameters.size());
     if (added) {
         m_afterLocations.emplace_back([this, type, self = entry->second, text = string(name)](auto* out) {
             check(OTF2_GlobalDefWriter_WriteParameter(out, self, text, type));

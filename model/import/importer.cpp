@@ -14,14 +14,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array importers{&otf2::importer};
+std::vector<const Importer*> importers{&otf2::importer};
 
 const Importer* importerOf(const fs::path& path)
 {
     std::array<std::uint8_t, 4096> head{};
     const std::size_t size = File(path, O_RDONLY).read(0, head);
     const std::string_view text(reinterpret_cast<const char*>(head.data()), size);
-    const auto* const found = std::ranges::find_if(importers, [&](const Importer* i) { return i->recognises(text); });
+    const auto found
+        = std::ranges::find_if(importers, [&](const Importer* i) { return i->recognises && i->recognises(text); });
     return found == importers.end() ? nullptr : *found;
 }
 
@@ -46,6 +47,14 @@ FoundTrace findInFolder(const fs::path& folder)
             unreadable = error.what();
         }
     }
+    for (const Importer* importer : importers) {
+        for (const fs::path& top : {folder, folder.parent_path()}) {
+            const fs::path entry = top / importer->entryPath;
+            if (found.empty() && !importer->entryPath.empty() && (top == folder || entry.parent_path() == folder)
+                && fs::exists(entry))
+                found.push_back({importer, entry});
+        }
+    }
     std::ranges::sort(found, {}, &FoundTrace::entry);
     if (found.size() > 1) {
         throw Error(fmt::format("{}: the folder holds several traces. Name one, such as {}", folder.string(),
@@ -59,6 +68,12 @@ FoundTrace findInFolder(const fs::path& folder)
 }
 
 } // namespace
+
+void addImporter(const Importer& importer)
+{
+    if (std::ranges::find(importers, &importer) == importers.end())
+        importers.push_back(&importer);
+}
 
 FoundTrace findTrace(const fs::path& path)
 try {

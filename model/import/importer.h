@@ -21,7 +21,18 @@ struct Importer {
     Paths (*filesOf)(const std::filesystem::path& entry);
 
     std::unique_ptr<Source> (*open)(const std::filesystem::path& entry, const std::stop_token& stop);
+
+    /// In place of `open`, for a format that is read by way of another: writes that into the empty `folder`.
+    void (*convert)(const std::filesystem::path& entry, const std::filesystem::path& folder,
+                    const std::stop_token& stop)
+        = nullptr;
+
+    /// In place of `recognises`, for a format whose entry has a fixed place below the trace's folder.
+    std::string_view entryPath = {};
 };
+
+/// For a format whose code builds on the model, and so cannot be in its list. Call it before any trace is opened.
+void addImporter(const Importer& importer);
 
 struct FoundTrace {
     const Importer* importer;

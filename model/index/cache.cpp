@@ -63,7 +63,7 @@ void trimCache(const fs::path& keep, double limit)
         if (entry.path().extension() == indexExtension && !ignored)
             files.emplace_back(time, size, entry.path());
         else if (entry.path().extension() == partExtension && time + abandonedAfter < fs::file_time_type::clock::now())
-            fs::remove(entry.path(), ignored);
+            fs::remove_all(entry.path(), ignored);
     }
     std::ranges::sort(files, std::greater{});
     double bytes = 0;

@@ -5,12 +5,40 @@
 #include "model/index/cache.h"
 
 namespace warpline {
+namespace {
+
+/// In the cache, and only for as long as the index is being built.
+struct ConversionFolder {
+    ~ConversionFolder()
+    {
+        std::error_code ignored;
+        std::filesystem::remove_all(path, ignored);
+    }
+
+    std::filesystem::path path;
+};
+
+FoundTrace convertTrace(const FoundTrace& found, const std::filesystem::path& scratch, const std::stop_token& stop)
+{
+    // The trace takes its title from its folder.
+    const std::string& entry = found.entry.native();
+    const std::filesystem::path top = entry.substr(0, entry.size() - found.importer->entryPath.size() - 1);
+    const std::filesystem::path folder = scratch / top.filename();
+    std::filesystem::create_directories(folder);
+    found.importer->convert(found.entry, folder, stop);
+    return findTrace(folder);
+}
+
+} // namespace
 
 Trace Trace::open(const std::filesystem::path& path, const OpenOptions& options)
 {
     const FoundTrace found = findTrace(path);
     return Trace(cachedIndex(found.importer->filesOf(found.entry), [&](const File& file) {
-        buildIndex(*found.importer->open(found.entry, options.stop), file, options);
+        const ConversionFolder converted{
+            std::filesystem::path(file.path()).replace_extension(".converted.warpline-part")};
+        const FoundTrace readable = found.importer->convert ? convertTrace(found, converted.path, options.stop) : found;
+        buildIndex(*readable.importer->open(readable.entry, options.stop), file, options);
     }));
 }
 

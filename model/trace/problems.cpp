@@ -3,6 +3,7 @@
 #include "model/trace/ids.h"
 #include "model/trace/names.h"
 
+#include <algorithm>
 #include <array>
 
 namespace warpline {
@@ -13,7 +14,7 @@ struct ProblemText {
     std::string_view description;
 };
 
-constexpr std::array<ProblemText, indexOf(ProblemKind::InvalidText) + 1> problemTexts{{
+constexpr std::array<ProblemText, indexOf(ProblemKind::DamagedJournal) + 1> problemTexts{{
     {"missing-event-file", "An event file is missing or cannot be read. Its location is empty."},
     {"cut-event-file", "An event file ends early. The events before the cut are shown."},
     {"damaged-events", "Part of an event file cannot be decoded. The rest of that chunk is left out."},
@@ -35,6 +36,12 @@ constexpr std::array<ProblemText, indexOf(ProblemKind::InvalidText) + 1> problem
     {"backward-message", "A message arrives before it is sent, so the clocks disagree. It is kept."},
     {"unlinked-launch", "Launch calls and kernels do not pair up. Those in doubt have no link."},
     {"invalid-text", "A name is not valid UTF-8. The bad bytes are replaced."},
+    {"not-recorded", "A part of the run could not be recorded, and is absent."},
+    {"dropped-records", "Records were lost during the run. Figures that count them are too low."},
+    {"throttled-function", "A tiny function was called so often that its later calls were not recorded."},
+    {"recording-stopped", "The recording stopped before the program did."},
+    {"interrupted-process", "A process was killed, crashed or aborted. Its open calls last until it was last seen."},
+    {"damaged-journal", "A journal of the recording is cut or damaged. The records before the fault are used."},
 }};
 
 } // namespace
@@ -42,6 +49,12 @@ constexpr std::array<ProblemText, indexOf(ProblemKind::InvalidText) + 1> problem
 std::string_view problemName(ProblemKind kind)
 {
     return problemTexts[indexOf(kind)].name;
+}
+
+std::optional<ProblemKind> problemNamed(std::string_view name)
+{
+    const auto* const found = std::ranges::find(problemTexts, name, &ProblemText::name);
+    return found == problemTexts.end() ? std::nullopt : std::optional(ProblemKind(found - problemTexts.begin()));
 }
 
 std::string_view problemDescription(ProblemKind kind)

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,10 +31,19 @@ enum class ProblemKind : std::uint8_t {
     BackwardMessage,
     UnlinkedLaunch,
     InvalidText,
+    NotRecorded,
+    DroppedRecords,
+    ThrottledFunction,
+    RecordingStopped,
+    InterruptedProcess,
+    DamagedJournal,
 };
 
 /// The stable name that `warpline info` prints, such as "stray-leave".
 std::string_view problemName(ProblemKind kind);
+
+/// The reverse of problemName().
+std::optional<ProblemKind> problemNamed(std::string_view name);
 
 /// A sentence for the user: what was found and what Warpline did about it.
 std::string_view problemDescription(ProblemKind kind);

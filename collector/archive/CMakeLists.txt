@@ -1,0 +1,5 @@
+# From journals to OTF2.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(warpline_archive STATIC ${sources})
+target_compile_definitions(warpline_archive PRIVATE WARPLINE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(warpline_archive PUBLIC warpline_model PRIVATE PkgConfig::DW)

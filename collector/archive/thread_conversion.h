@@ -1,0 +1,33 @@
+// Writes one thread: its journal, merged with the calls that were reported late, as properly nested calls.
+#pragma once
+
+#include "collector/archive/gpu_conversion.h"
+#include "collector/archive/mpi_conversion.h"
+#include "collector/archive/ranges.h"
+
+#include <span>
+
+namespace warpline::archive {
+
+struct ThreadInput {
+    std::size_t processNumber;
+    const RecordedProcess& process;
+    const RecordedThread& thread;
+    std::span<const LateCall> lateCalls;
+    const GpuConversion& gpu;
+    const MpiConversion& mpi;
+    const FreeRanges& freeRanges;
+    OTF2_RegionRef outermost; ///< Stands for the thread's life, unless it is undefined.
+    OTF2_CommRef contingent; ///< Of the process's threads.
+    const std::unordered_set<std::uint32_t>& creations; ///< Of those that have a location.
+};
+
+struct ThreadOutcome {
+    std::uint64_t events = 0;
+    Interval span{UINT64_MAX, 0};
+    const RecordedRegion* lastCall = nullptr; ///< The innermost one that was open when the process ended.
+};
+
+ThreadOutcome convertThread(const ThreadInput& input, Otf2Writer& writer);
+
+} // namespace warpline::archive

@@ -1,0 +1,15 @@
+add_executable(host-plain host_user.c)
+add_executable(host-instrumented host_user.c)
+target_compile_options(host-instrumented PRIVATE -finstrument-functions -g -O1)
+foreach(program IN ITEMS host-plain host-instrumented)
+    target_link_libraries(${program} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+endforeach()
+
+add_executable(host-throwing host_throwing.cpp)
+target_compile_options(host-throwing PRIVATE -finstrument-functions)
+
+foreach(name IN ITEMS first second)
+    add_library(host-${name} MODULE host_plugin.c)
+    target_compile_definitions(host-${name} PRIVATE PLUGIN_FUNCTION=${name}_plugin)
+    target_compile_options(host-${name} PRIVATE -finstrument-functions)
+endforeach()
