@@ -2,6 +2,16 @@ add_library(warpline_window STATIC
     appearance.cpp
     exporter.cpp
     filter_controls.cpp
+    launcher/interface_list.cpp
+    launcher/launcher_dialog.cpp
+    launcher/output_view.cpp
+    launcher/record_process.cpp
+    launcher/run_form.cpp
+    launcher/run_history.cpp
+    launcher/run_page.cpp
+    launcher/run_request.cpp
+    launcher/setup_page.cpp
+    launcher/shell_words.cpp
     main_window.cpp
     main_window_menus.cpp
     pages.cpp

@@ -3,7 +3,9 @@
 #include "app/gui/settings.h"
 
 #include <QApplication>
+#include <QFontDatabase>
 #include <QLabel>
+#include <QPushButton>
 
 namespace warpline {
 
@@ -43,6 +45,7 @@ QToolButton[role="flat"] { color: @muted; }
 QToolButton[role="flat"]:hover, QToolButton[role="warning"]:hover { background: @highlight; }
 QPushButton[role="primary"], QPushButton[role="secondary"] { border-radius: 5px; padding: 8px 18px; }
 QPushButton[role="primary"] { background: @accent; color: @base; border: 1px solid @accent; font-weight: 600; }
+QPushButton[role="primary"]:disabled { background: @handle; border-color: @handle; }
 QPushButton[role="secondary"] { background: @base; border: 1px solid @border; }
 QPushButton[role="recent"] { border: none; border-radius: 4px; padding: 5px 8px; text-align: left; }
 QPushButton[role="secondary"]:hover, QPushButton[role="secondary"]:focus,
@@ -105,6 +108,21 @@ QLabel* plainLabel(const QString& text, const char* role)
     label->setText(text);
     label->setProperty("role", role);
     return label;
+}
+
+QPushButton* roleButton(const QString& text, const char* role)
+{
+    auto* button = new QPushButton(text);
+    button->setProperty("role", role);
+    button->setCursor(Qt::PointingHandCursor);
+    return button;
+}
+
+QFont fixedWidthFont()
+{
+    QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    font.setPointSizeF(QFontInfo(QApplication::font()).pointSizeF());
+    return font;
 }
 
 } // namespace warpline

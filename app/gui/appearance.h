@@ -4,6 +4,7 @@
 #include "views/core/theme.h"
 
 class QLabel;
+class QPushButton;
 
 namespace warpline {
 
@@ -12,5 +13,10 @@ Theme applyChosenTheme();
 
 /// A label that never reads its text as markup.
 QLabel* plainLabel(const QString& text, const char* role);
+
+QPushButton* roleButton(const QString& text, const char* role);
+
+/// For commands and output, at the size of other text.
+QFont fixedWidthFont();
 
 } // namespace warpline

@@ -3,6 +3,7 @@
 #include "app/gui/appearance.h"
 #include "app/gui/exporter.h"
 #include "app/gui/filter_controls.h"
+#include "app/gui/launcher/launcher_dialog.h"
 #include "app/gui/pages.h"
 #include "app/gui/settings.h"
 #include "app/gui/workspace.h"
@@ -87,6 +88,7 @@ MainWindow::MainWindow()
     addHelpMenu();
 
     connect(m_startPage, &StartPage::dialogRequested, this, [this] { chooseTrace(false); });
+    connect(m_startPage, &StartPage::launcherRequested, this, &MainWindow::showLauncher);
     connect(m_startPage, &StartPage::traceChosen, this, &MainWindow::open);
     connect(m_loadingPage, &LoadingPage::cancelled, this, &MainWindow::endLoading);
     connect(m_problems, &QToolButton::clicked, this, [this] { m_workspace->showProblems(); });
@@ -208,6 +210,17 @@ void MainWindow::chooseTrace(bool folder)
     dialog->open();
 }
 
+void MainWindow::showLauncher()
+{
+    if (!m_launcher) {
+        m_launcher = new LauncherDialog(this);
+        connect(m_launcher, &LauncherDialog::recorded, this, &MainWindow::open);
+    }
+    m_launcher->show();
+    m_launcher->raise();
+    m_launcher->activateWindow();
+}
+
 void MainWindow::applyTheme()
 {
     const Theme theme = applyChosenTheme();
@@ -243,8 +256,15 @@ void MainWindow::dropEvent(QDropEvent* event)
     open(droppedPath(*event));
 }
 
-void MainWindow::closeEvent(QCloseEvent*)
+void MainWindow::closeEvent(QCloseEvent* event)
 {
+    if (m_launcher && m_launcher->isRunning()) {
+        event->ignore();
+        m_launcher->askToAbandon([this] { close(); });
+        return;
+    }
+    if (m_launcher)
+        m_launcher->close();
     Settings().setGeometry(saveGeometry());
     closeTrace();
     endLoading();

@@ -13,6 +13,7 @@ namespace warpline {
 
 class ErrorBanner;
 class Exporter;
+class LauncherDialog;
 class LoadingPage;
 class StartPage;
 class Workspace;
@@ -44,6 +45,7 @@ private:
     void endLoading();
     void report(const Failure& failure);
     void chooseTrace(bool folder);
+    void showLauncher();
     void applyTheme();
 
     void addFileMenu();
@@ -67,6 +69,7 @@ private:
     QStackedWidget* m_pages;
     Exporter* m_exporter;
     Workspace* m_workspace = nullptr;
+    LauncherDialog* m_launcher = nullptr;
 
     QToolBar* m_toolBar = nullptr;
     QAction* m_chips = nullptr;

@@ -115,6 +115,7 @@ void MainWindow::addFileMenu()
     });
     if (const QString example = QString::fromStdString(exampleTrace().string()); QFileInfo::exists(example))
         menu->addAction("Open the E&xample", this, [this, example] { open(example); });
+    addTool(menu->addAction("Record a &Program…", Qt::CTRL | Qt::Key_R, this, &MainWindow::showLauncher), "Record");
     menu->addSeparator();
     m_exportMenu = menu->addMenu("&Export");
     addTool(m_exportMenu->menuAction(), "Export");
@@ -123,7 +124,11 @@ void MainWindow::addFileMenu()
         closeTrace();
         endLoading();
     });
-    menu->addAction("&Quit", Qt::CTRL | Qt::Key_Q, qApp, &QApplication::closeAllWindows);
+    menu->addAction("&Quit", Qt::CTRL | Qt::Key_Q, this, [this] {
+        // This window first, since it asks about a running program and then closes.
+        if (close())
+            QApplication::closeAllWindows();
+    });
 }
 
 void MainWindow::addEditMenu()

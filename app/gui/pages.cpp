@@ -39,10 +39,7 @@ QVBoxLayout* centredColumn(QWidget& page)
 
 QPushButton* pageButton(const QString& text, const char* role)
 {
-    auto* button = new QPushButton(withoutMnemonics(text));
-    button->setProperty("role", role);
-    button->setCursor(Qt::PointingHandCursor);
-    return button;
+    return roleButton(withoutMnemonics(text), role);
 }
 
 } // namespace
@@ -73,6 +70,9 @@ StartPage::StartPage()
     QPushButton* open = pageButton("Open a Trace…", "primary");
     connect(open, &QPushButton::clicked, this, &StartPage::dialogRequested);
     buttons->addWidget(open);
+    QPushButton* record = pageButton("Record a Program…", "secondary");
+    connect(record, &QPushButton::clicked, this, &StartPage::launcherRequested);
+    buttons->addWidget(record);
     if (const QString path = QString::fromStdString(exampleTrace().string()); QFileInfo::exists(path)) {
         QPushButton* example = pageButton("Open the Example", "secondary");
         connect(example, &QPushButton::clicked, this, [this, path] { emit traceChosen(path); });

@@ -22,6 +22,7 @@ public:
 
 signals:
     void dialogRequested();
+    void launcherRequested();
     void traceChosen(const QString& path);
 
 protected:

@@ -1,0 +1,158 @@
+#include "app/gui/launcher/run_request.h"
+
+#include "app/gui/launcher/shell_words.h"
+
+#include <QCoreApplication>
+#include <QDir>
+#include <QRegularExpression>
+#include <QStandardPaths>
+
+namespace warpline {
+
+namespace {
+
+QString withHomeExpanded(const QString& path)
+{
+    return path == "~" || path.startsWith("~/") ? QDir::homePath() + path.mid(1) : path;
+}
+
+QStringList typedWords(const QString& line)
+{
+    return splitShellWords(line).value_or(QStringList());
+}
+
+bool isOnSearchPath(const RunRequest& request, const QString& name)
+{
+    QStringList folders;
+    for (const QString& variable : request.variables()) {
+        if (variable.startsWith("PATH="))
+            folders = variable.mid(5).split(':');
+    }
+    return !QStandardPaths::findExecutable(name, folders).isEmpty();
+}
+
+/// A bare name that only the working folder has gets the "./" that a shell would need.
+QString programWord(const RunRequest& request)
+{
+    QString program = withHomeExpanded(request.program);
+    if (!program.contains('/') && QFileInfo(QDir(request.workingFolder()), program).isFile()
+        && !isOnSearchPath(request, program))
+        program.prepend("./");
+    return program;
+}
+
+QString programProblem(const RunRequest& request)
+{
+    const QString program = programWord(request);
+    const QFileInfo file(QDir(request.workingFolder()), program);
+    if (program.contains('/') ? file.isFile() : isOnSearchPath(request, program))
+        return !program.contains('/') || file.isExecutable() ? QString() : "The program is not executable.";
+    return request.program.contains(' ') ? "The program was not found. Its arguments go in the next field."
+                                         : "The program was not found.";
+}
+
+} // namespace
+
+QString RunRequest::problem() const
+{
+    if (program.isEmpty())
+        return "Choose a program to record.";
+    if (!QFileInfo(workingFolder()).isDir())
+        return "The working folder does not exist.";
+    if (!splitShellWords(arguments))
+        return "A quote is left open in the arguments.";
+    if (!splitShellWords(environment))
+        return "A quote is left open in the environment.";
+    if (!launcher.isEmpty() && !splitShellWords(launcherArguments))
+        return "A quote is left open in the launcher's arguments.";
+    static const QRegularExpression assignment("^[A-Za-z_][A-Za-z0-9_]*=");
+    if (variables().filter(assignment) != variables())
+        return "Write the environment as NAME=value, separated by spaces.";
+    if (!filter.isEmpty() && !QFileInfo(QDir(workingFolder()), withHomeExpanded(filter)).isFile())
+        return "The filter file does not exist.";
+    // A launcher may find the program on other hosts.
+    return launcher.isEmpty() ? programProblem(*this) : QString();
+}
+
+QString RunRequest::workingFolder() const
+{
+    return QDir::cleanPath(QDir::current().absoluteFilePath(withHomeExpanded(folder)));
+}
+
+QString RunRequest::outputFolder() const
+{
+    const QDir base(workingFolder());
+    if (!output.isEmpty())
+        return QDir::cleanPath(base.absoluteFilePath(withHomeExpanded(output)));
+    const QString name = QFileInfo(program).fileName();
+    const QString stem = base.absoluteFilePath((name.isEmpty() ? "program" : name) + "-trace");
+    QString path = stem;
+    for (int number = 2; QFileInfo::exists(path); ++number)
+        path = stem + '-' + QString::number(number);
+    return path;
+}
+
+QStringList RunRequest::variables() const
+{
+    return typedWords(environment);
+}
+
+QStringList RunRequest::commandWords() const
+{
+    QStringList words;
+    if (!launcher.isEmpty())
+        words << launcher << "-n" << QString::number(ranks) << typedWords(launcherArguments);
+    return words << programWord(*this) << typedWords(arguments);
+}
+
+QStringList RunRequest::recordArguments(bool replace) const
+{
+    const QString target = outputFolder();
+    const QString relative = QDir(workingFolder()).relativeFilePath(target);
+    QStringList words{"record", "-o", relative.startsWith('.') || relative.startsWith('-') ? target : relative};
+    if (replace)
+        words << "--force";
+    if (!without.isEmpty())
+        words << "--without" << without.join(',');
+    if (!filter.isEmpty())
+        words << "--filter" << withHomeExpanded(filter);
+    if (!throttle)
+        words << "--no-throttle";
+    if (maxMegabytes > 0)
+        words << "--max-size" << QString::number(maxMegabytes) + "MB";
+    if (delaySeconds > 0)
+        words << "--delay" << QString::number(delaySeconds, 'g', 12) + 's';
+    if (durationSeconds > 0)
+        words << "--duration" << QString::number(durationSeconds, 'g', 12) + 's';
+    if (profilerRange)
+        words << "--profiler-range";
+    return words << "--" << commandWords();
+}
+
+QString RunRequest::shellCommand(bool replace) const
+{
+    QStringList parts{"cd", shellQuoted(workingFolder()), "&&"};
+    // A quoted name would no longer make an assignment.
+    for (const QString& variable : variables())
+        parts << variable.section('=', 0, 0) + '=' + shellQuoted(variable.section('=', 1));
+    const bool onPath = QFileInfo(QStandardPaths::findExecutable("warpline")) == QFileInfo(recorderPath())
+        && variables().filter(QRegularExpression("^PATH=")).isEmpty();
+    parts << (onPath ? "warpline" : shellQuoted(recorderPath())) << shellJoined(recordArguments(replace));
+    return parts.join(' ');
+}
+
+QString recorderPath()
+{
+    const QString folder = QCoreApplication::applicationDirPath();
+    return QFileInfo::exists(folder + "/warpline") ? folder + "/warpline"
+                                                   : QDir::cleanPath(folder + "/../bin/warpline");
+}
+
+QStringList installedLaunchers()
+{
+    QStringList names{"mpirun", "mpiexec", "mpirun.openmpi", "mpirun.mpich", "srun"};
+    names.removeIf([](const QString& name) { return QStandardPaths::findExecutable(name).isEmpty(); });
+    return names;
+}
+
+} // namespace warpline
