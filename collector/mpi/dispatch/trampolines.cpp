@@ -1,0 +1,114 @@
+// The MPI symbols that the program binds to. Every argument of these functions is an integer or a pointer, which
+// 64-bit Linux passes in a register or stack slot of its own, so they can be handed on without knowing their types.
+#include "collector/mpi/dispatch/program_mpi.h"
+
+#include <dlfcn.h>
+
+#include <atomic>
+#include <cerrno>
+#include <cstdint>
+
+namespace warpline::mpi {
+namespace {
+
+using Word = std::uintptr_t;
+using Slot = std::atomic<void*>;
+static_assert(sizeof(Word) == 8);
+
+/// What a program gets that finds our symbols by probing and has no MPI. Only 0 means success in every MPI.
+constexpr int noMpiError = 16;
+
+/// Nothing is kept of a failure, because MPI may be loaded later.
+[[gnu::cold]] void* resolve(Slot& slot, const char* name, Entry entry, Function function, const void* caller) noexcept
+{
+    const int savedError = errno;
+    void* destination = nullptr;
+    try {
+        if (const EntryTable* table = function == Function::Count ? nullptr : findDestinations(caller))
+            destination = (*table)[entry][static_cast<std::size_t>(function)];
+        if (!destination)
+            destination = findOriginal(name, caller);
+    } catch (...) {
+        destination = dlsym(RTLD_NEXT, name);
+    }
+    dlerror(); // The program must not find our failed lookups there.
+    errno = savedError;
+    slot.store(destination, std::memory_order_release);
+    return destination;
+}
+
+template <class... Words>
+[[gnu::cold, gnu::noinline]] int resolveAndCall(Slot& slot, const char* name, Entry entry, Function function,
+                                                const void* caller, Words... words)
+{
+    void* destination = resolve(slot, name, entry, function, caller);
+    return destination ? reinterpret_cast<int (*)(Words...)>(destination)(words...) : noMpiError;
+}
+
+template <class... Words>
+[[gnu::always_inline]] inline int handOn(Slot& slot, const char* name, Entry entry, Function function, Words... words)
+{
+    if (void* destination = slot.load(std::memory_order_acquire)) [[likely]]
+        return reinterpret_cast<int (*)(Words...)>(destination)(words...);
+    return resolveAndCall(slot, name, entry, function, __builtin_return_address(0), words...);
+}
+
+int askState(Slot& slot, const char* name, const void* caller, int* flag)
+{
+    void* destination = slot.load(std::memory_order_acquire);
+    if (destination || (destination = resolve(slot, name, Standard, Function::Count, caller)))
+        return reinterpret_cast<int (*)(int*)>(destination)(flag);
+    *flag = 0;
+    return 0;
+}
+
+} // namespace
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define WORDS_0(type)
+#define WORDS_1(type) type a
+#define WORDS_2(type) WORDS_1(type), type b
+#define WORDS_3(type) WORDS_2(type), type c
+#define WORDS_4(type) WORDS_3(type), type d
+#define WORDS_5(type) WORDS_4(type), type e
+#define WORDS_6(type) WORDS_5(type), type f
+#define WORDS_7(type) WORDS_6(type), type g
+#define WORDS_8(type) WORDS_7(type), type h
+#define WORDS_9(type) WORDS_8(type), type i
+#define WORDS_10(type) WORDS_9(type), type j
+#define WORDS_11(type) WORDS_10(type), type k
+#define WORDS_12(type) WORDS_11(type), type l
+#define WORDS_13(type) WORDS_12(type), type m
+#define AFTER_COMMA(...) __VA_OPT__(, ) __VA_ARGS__
+// NOLINTEND(bugprone-macro-parentheses)
+
+#define TRAMPOLINE(symbol, entry, function, arity)                                                                     \
+    extern "C" [[gnu::visibility("default")]] int symbol(WORDS_##arity(Word))                                          \
+    {                                                                                                                  \
+        static Slot slot;                                                                                              \
+        return handOn(slot, #symbol, entry, Function::function AFTER_COMMA(WORDS_##arity()));                          \
+    }
+
+#define MPI3(name, arity, ...)                                                                                         \
+    TRAMPOLINE(MPI_##name, Standard, name, arity) TRAMPOLINE(PMPI_##name, Profiling, name, arity)
+#define MPI4 MPI3
+#include "collector/mpi/function_table.h"
+
+// These are never recorded. A program that has found our MPI_Init by probing takes them for granted.
+
+TRAMPOLINE(MPI_Comm_rank, Standard, Count, 2)
+TRAMPOLINE(MPI_Comm_size, Standard, Count, 2)
+
+extern "C" [[gnu::visibility("default")]] int MPI_Initialized(int* flag)
+{
+    static Slot slot;
+    return askState(slot, "MPI_Initialized", __builtin_return_address(0), flag);
+}
+
+extern "C" [[gnu::visibility("default")]] int MPI_Finalized(int* flag)
+{
+    static Slot slot;
+    return askState(slot, "MPI_Finalized", __builtin_return_address(0), flag);
+}
+
+} // namespace warpline::mpi
