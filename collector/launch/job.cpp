@@ -2,8 +2,9 @@
 
 #include "collector/launch/system.h"
 
-#include <poll.h>
-#include <sys/socket.h>
+#include <fmt/format.h>
+#include <re2/re2.h>
+#include <unistd.h>
 
 #include <array>
 #include <vector>
@@ -17,21 +18,19 @@ struct RankVariables {
     std::vector<const char*> key;
 };
 
-/// MPICH's launcher puts no job id in the environment, but names the job to whoever asks on the PMI descriptor.
-/// The question changes no state, so the program can still start PMI there.
-std::string hydraJobName()
+/// MPICH's launcher puts no job id in the environment, but its proxy, an ancestor of ours, has the launcher's address
+/// among its arguments. Asking on the PMI descriptor instead would get the job killed if the program uses no MPI.
+std::string hydraAddress()
 {
-    if (variable("MPI_LOCALNRANKS").empty() || variable("PMI_FD").empty())
-        return {};
-    pollfd channel{std::atoi(variable("PMI_FD").c_str()), POLLIN, 0};
-    constexpr std::string_view question = "cmd=get_my_kvsname\n";
-    if (send(channel.fd, question.data(), question.size(), MSG_NOSIGNAL) < 0)
-        return {};
-    std::string answer;
-    char next = 0;
-    while (poll(&channel, 1, 30'000) > 0 && recv(channel.fd, &next, 1, 0) == 1 && next != '\n')
-        answer += next;
-    return answer;
+    static const RE2 address(R"(hydra_pmi_proxy\x00.*--control-port\x00([^\x00]+))", RE2::Latin1);
+    static const RE2 parent(R"(\nPPid:\s*(\d+))");
+    std::string found;
+    for (pid_t pid = getppid(); pid > 0 && !variable("MPI_LOCALNRANKS").empty();) {
+        if (RE2::PartialMatch(textOf(fmt::format("/proc/{}/cmdline", pid)), address, &found)
+            || !RE2::PartialMatch(textOf(fmt::format("/proc/{}/status", pid)), parent, &pid))
+            break;
+    }
+    return found;
 }
 
 } // namespace
@@ -50,7 +49,7 @@ Job currentJob()
         Job job{{}, std::atoi(variable(launcher.rank).c_str()), std::atoi(variable(launcher.size).c_str())};
         if (!job.isShared())
             return {};
-        job.key = hydraJobName();
+        job.key = hydraAddress();
         if (job.key.empty()) {
             for (const char* name : launcher.key)
                 job.key += variable(name) + ' ';

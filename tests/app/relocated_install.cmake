@@ -23,6 +23,13 @@ if(NOT signature STREQUAL "89504e47")
     message(FATAL_ERROR "render wrote no PNG")
 endif()
 
+execute_process(COMMAND ${scratch}/link record -o ${scratch}/run -- ${BUILD_DIR}/tests/programs/launch_probe
+    COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND ${scratch}/link stats ${scratch}/run OUTPUT_VARIABLE table COMMAND_ERROR_IS_FATAL ANY)
+if(NOT table MATCHES "solve_step")
+    message(FATAL_ERROR "The moved tree recorded no functions:\n${table}")
+endif()
+
 # It was the moved tree's own warpline-gui that drew, and the command line does not need it.
 file(REMOVE ${moved}/bin/warpline-gui)
 execute_process(COMMAND ${moved}/bin/warpline render ${example} -o ${scratch}/example.png

@@ -23,3 +23,5 @@ foreach(prefix IN ITEMS record host nvtx mpi cuda)
         include(${additions})
     endif()
 endforeach()
+
+add_dependencies(warpline_record_tests warpline_programs_launch)
