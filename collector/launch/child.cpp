@@ -70,6 +70,7 @@ int Child::wait(const std::function<void()>& tick)
     while (waitpid(m_pid, &status, WNOHANG) == 0) {
         siginfo_t signal{};
         const int number = sigtimedwait(&m_signals.held, &signal, &interval);
+        m_terminated |= number == SIGTERM;
         // A write of ours that fails raises SIGPIPE or SIGXFSZ in our own name.
         if (number > 0 && number != SIGCHLD && signal.si_pid != getpid()) {
             if (!m_witness.wasSentToGroup(signal) || getpgid(m_pid) != getpgrp())
@@ -77,6 +78,9 @@ int Child::wait(const std::function<void()>& tick)
         }
         tick();
     }
+    sigset_t pending;
+    sigpending(&pending);
+    m_terminated |= sigismember(&pending, SIGTERM) == 1;
     return status;
 }
 

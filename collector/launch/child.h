@@ -27,10 +27,13 @@ public:
     /// Passes signals on and calls `tick` about every 200 ms, until the program ends. Returns its wait status.
     int wait(const std::function<void()>& tick);
 
+    bool wasTerminated() const { return m_terminated; } ///< Whether SIGTERM came while it ran.
+
 private:
     const HeldSignals& m_signals;
     GroupWitness m_witness;
     pid_t m_pid = 0;
+    bool m_terminated = false;
 };
 
 /// Returns the exit status in `waitStatus`, or dies of its signal: a shell stops a loop only for the latter.

@@ -100,8 +100,10 @@ FilterFile readFilterFile(const std::filesystem::path& file)
 {
     FilterParser parser(file);
     std::ifstream in(file, std::ios::binary);
-    for (std::string line; std::getline(in, line);)
+    for (std::string line; std::getline(in, line);) {
+        RE2::GlobalReplace(&line, "\u00A0", " "); // As in rules that were copied from a web page.
         parser.takeLine(line);
+    }
     if (!in.eof())
         throw Error(fmt::format("Cannot read the filter {}: {}.", file.string(), std::strerror(errno)));
     return parser.finish();

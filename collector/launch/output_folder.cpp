@@ -27,6 +27,7 @@ constexpr const char* createdName = "created"; // The outermost folder that was 
 constexpr const char* joinedName = "joined";
 constexpr const char* leftName = "left";
 constexpr const char* convertingName = "converting";
+constexpr const char* closedName = "closed";
 
 /// Lets one process at a time change a folder. It is a folder itself, as mkdir is atomic on every shared file system.
 class ClaimGate {
@@ -169,6 +170,22 @@ bool OutputFolder::leave()
             return create_directory(m_journals / convertingName, ignored);
         flock(marker, LOCK_UN);
     }
+}
+
+void OutputFolder::announceClosed() const
+{
+    if (std::error_code removed; m_job.isShared())
+        create_directory(m_journals / closedName, removed);
+}
+
+void OutputFolder::awaitClosed() const
+{
+    const auto deadline = std::chrono::steady_clock::now() + 3s;
+    std::error_code ignored;
+    while (exists(m_journals, ignored) && !exists(m_journals / closedName, ignored)
+           && std::chrono::steady_clock::now() < deadline)
+        std::this_thread::sleep_for(20ms);
+    std::this_thread::sleep_for(50ms); // The summary follows the journals' removal.
 }
 
 void OutputFolder::removeJournals()

@@ -24,6 +24,10 @@ public:
     /// Says that this rank's program has ended. True for the one rank that is to convert.
     bool leave();
 
+    /// The rank that converts says when it is done, and the others can wait a few seconds for that.
+    void announceClosed() const;
+    void awaitClosed() const;
+
     /// Removes the journals, and the folder too if it was made for them and holds nothing else.
     void removeJournals();
 

@@ -75,8 +75,10 @@ int runAndClose(const Settings& settings, const Program& program, const HeldSign
     }
 
     const auto closeIfLast = [&] {
-        if (folder.leave())
+        if (folder.leave()) {
             closeRecording(settings, folder, injection->notes);
+            folder.announceClosed();
+        }
     };
     std::optional<DetachedCloser> closer;
     if (folder.job().isShared())
@@ -88,11 +90,15 @@ int runAndClose(const Settings& settings, const Program& program, const HeldSign
         if (++ticks % ticksBetweenBeats(folder.job()) == 0)
             heartbeat.beat();
     });
+    const bool terminated = child->wasTerminated();
     child.reset();
     if (closer)
         closer->run();
     else
         closeIfLast();
+    // Open MPI gives the ranks of a failed job a second after SIGTERM, but only until the first of them exits.
+    if (closer && terminated)
+        folder.awaitClosed();
     return status;
 }
 

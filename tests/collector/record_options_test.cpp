@@ -89,6 +89,7 @@ private slots:
         QTest::newRow("escapes") << regionBlock(R"(EXCLUDE int\ f(*) a\#1 \EXCLUDE)")
                                  << "-int\\ f(*)\n-a\\#1\n-\\EXCLUDE\n";
         QTest::newRow("windows") << QChar(0xFEFF) + regionBlock("EXCLUDE größe").replace("\n", "\r\n") << "-größe\n";
+        QTest::newRow("pasted") << regionBlock("EXCLUDE\u00A0a\u00A0b") << "-a\n-b\n";
         QTest::newRow("two blocks") << regionBlock("EXCLUDE a") + regionBlock("INCLUDE b").trimmed() << "-a\n+b\n";
     }
 
