@@ -19,7 +19,7 @@ namespace {
 
 int pageColumnWidth(const QWidget& page)
 {
-    return 32 * page.fontMetrics().height();
+    return 38 * page.fontMetrics().height();
 }
 
 /// A column in the middle of `page`, a little above its centre.

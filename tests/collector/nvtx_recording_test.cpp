@@ -94,7 +94,7 @@ private slots:
     void memoryIsBoundedForEndlessUniqueNames()
     {
         bool isNumber = false;
-        const int grownKilobytes = record("unique").toInt(&isNumber);
+        const int grownKilobytes = m_fixture->record({testProgram("nvtx-user"), "unique"}).out.toInt(&isNumber);
         QVERIFY(isNumber);
         QVERIFY2(grownKilobytes < 12'000, qPrintable(QString::number(grownKilobytes)));
     }

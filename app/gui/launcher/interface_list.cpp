@@ -29,6 +29,8 @@ InterfaceList::InterfaceList()
     m_status->setWordWrap(true);
     m_grid->setContentsMargins({});
     m_grid->setColumnStretch(1, 1);
+    m_grid->setHorizontalSpacing(fontMetrics().height());
+    m_grid->setVerticalSpacing(fontMetrics().height() * 2 / 3);
     m_grid->setAlignment(Qt::AlignTop);
     m_grid->addWidget(m_status, 0, 0, 1, 2);
     connect(&m_query, &QProcess::finished, this, &InterfaceList::showAnswer);

@@ -13,6 +13,19 @@
 
 namespace warpline {
 
+namespace {
+
+/// A nested layout inherits no spacing from a grid whose two spacings differ.
+QFormLayout* spacedForm(const QWidget& owner)
+{
+    auto* form = new QFormLayout;
+    form->setHorizontalSpacing(owner.fontMetrics().height());
+    form->setVerticalSpacing(owner.fontMetrics().height() / 2);
+    return form;
+}
+
+} // namespace
+
 template <class Widget, class Field, class Signal, class Setter>
 Widget* RunForm::bind(Widget* widget, const char* name, Field RunRequest::*field, Signal edited, Setter set)
 {
@@ -31,7 +44,7 @@ RunForm::RunForm()
     grid->setContentsMargins({});
     grid->setHorizontalSpacing(2 * fontMetrics().height());
     grid->addLayout(programFields(), 0, 0, 1, 2);
-    grid->setRowMinimumHeight(1, fontMetrics().height() / 3);
+    grid->setRowMinimumHeight(1, fontMetrics().height() / 2);
 
     auto* interfaces = new InterfaceList;
     connect(interfaces, &InterfaceList::changed, this, [this, interfaces] {
@@ -43,7 +56,8 @@ RunForm::RunForm()
     grid->addWidget(interfaces, 3, 0);
     grid->addWidget(plainLabel("Limits", "heading"), 2, 1);
     grid->addLayout(limitFields(), 3, 1);
-    grid->setColumnStretch(0, 1);
+    grid->setColumnStretch(0, 3);
+    grid->setColumnStretch(1, 2);
     grid->setRowStretch(3, 1);
     setFocusProxy(findChild<QLineEdit*>("program"));
     setRequest({});
@@ -66,7 +80,7 @@ QLayout* RunForm::programFields()
     QLineEdit* output = textField("output", &RunRequest::output, {});
     connect(this, &RunForm::changed, output, [this, output] { output->setPlaceholderText(m_request.outputFolder()); });
 
-    auto* form = new QFormLayout;
+    QFormLayout* form = spacedForm(*this);
     form->addRow("&Program", pathField(program, "Choose the Program", QFileDialog::ExistingFile));
     form->addRow("&Arguments", textField("arguments", &RunRequest::arguments, "Quoted as in a shell"));
     form->addRow("&Working folder", pathField(folder, "Choose the Working Folder", QFileDialog::Directory));
@@ -103,6 +117,7 @@ QLayout* RunForm::launcherFields()
     QLineEdit* extra = textField("launcher-arguments", &RunRequest::launcherArguments, "More launcher arguments");
 
     auto* row = new QHBoxLayout;
+    row->setSpacing(fontMetrics().height() / 2);
     row->addWidget(launcher);
     row->addSpacing(fontMetrics().height() / 2);
     for (QWidget* widget : std::initializer_list<QWidget*>{label, ranks, extra}) {
@@ -122,7 +137,7 @@ QLayout* RunForm::limitFields()
     bind(size, "max-size", &RunRequest::maxMegabytes, &QSpinBox::valueChanged, &QSpinBox::setValue);
     QLineEdit* filter = textField("filter", &RunRequest::filter, "None");
 
-    auto* form = new QFormLayout;
+    QFormLayout* form = spacedForm(*this);
     form->addRow("Dela&y", secondsField("delay", &RunRequest::delaySeconds, "None"));
     form->addRow("&Duration", secondsField("duration", &RunRequest::durationSeconds, "Whole run"));
     form->addRow("Si&ze", size);

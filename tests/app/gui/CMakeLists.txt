@@ -1,3 +1,17 @@
 warpline_add_tests(warpline_window_tests
     SOURCES window_export_test.cpp window_input_test.cpp window_opening_test.cpp window_driver.cpp
     LIBRARIES warpline_window warpline_view_test_support)
+
+warpline_add_tests(warpline_launcher_tests
+    SOURCES launcher_dialog_test.cpp launcher_request_test.cpp launcher_driver.cpp window_driver.cpp
+    LIBRARIES warpline_window warpline_view_test_support)
+add_dependencies(warpline_launcher_tests warpline warpline_injected)
+
+find_package(MPI QUIET COMPONENTS C)
+if(MPI_C_FOUND)
+    add_executable(launcher-ring launcher_ring.c)
+    target_compile_options(launcher-ring PRIVATE -fno-sanitize=all)
+    target_link_options(launcher-ring PRIVATE -fno-sanitize=all)
+    target_link_libraries(launcher-ring PRIVATE MPI::MPI_C)
+    add_dependencies(warpline_launcher_tests launcher-ring)
+endif()

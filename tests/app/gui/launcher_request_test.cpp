@@ -1,0 +1,107 @@
+#include "app/gui/launcher/output_view.h"
+#include "app/gui/launcher/run_history.h"
+#include "app/gui/launcher/shell_words.h"
+#include "tests/support/suite.h"
+
+#include <QProcess>
+#include <QSettings>
+#include <QTemporaryDir>
+#include <QTest>
+
+namespace warpline::test {
+
+class LauncherRequestTest : public QObject {
+    Q_OBJECT
+
+    static QStringList wordsOfRealShell(const QString& line)
+    {
+        QProcess shell;
+        shell.start("sh", {"-c", "printf '%s\\0' " + line});
+        shell.waitForFinished();
+        return QString::fromUtf8(shell.readAll().chopped(1)).split(QChar(0));
+    }
+
+private slots:
+    void init() { forgetRuns(); }
+
+    void quotedWordsSurviveAShell()
+    {
+        const QStringList words{"plain", "", "two words", "it's", "$HOME", "*", "a\\b", "\"", "~", "a;b", "end\n", "#"};
+        QCOMPARE(wordsOfRealShell(shellJoined(words)), words);
+        QCOMPARE(splitShellWords(shellJoined(words)).value_or(QStringList()), words);
+    }
+
+    void splitsAsAShellDoes()
+    {
+        const QString line
+            = " a\\ b  \"c \\\"d\\\" \\e\" 'f\\'g\"h\" '' "; // NOLINT(modernize-raw-string-literal): moc misreads it.
+        QCOMPARE(splitShellWords(line).value_or(QStringList()), wordsOfRealShell(line));
+        QVERIFY(!splitShellWords("it's"));
+    }
+
+    void saysWhyItCannotRun()
+    {
+        QCOMPARE(RunRequest{.program = "sh"}.problem(), QString());
+        QVERIFY(RunRequest{.program = "sh -c true"}.problem().contains("next field"));
+        QVERIFY((RunRequest{.program = "sh", .arguments = "'"}.problem().contains("quote")));
+        QVERIFY((RunRequest{.program = "sh", .folder = "missing"}.problem().contains("folder")));
+        QVERIFY((RunRequest{.program = "sh", .environment = "A=1 B"}.problem().contains("NAME=value")));
+        QVERIFY((RunRequest{.program = "sh", .filter = "missing"}.problem().contains("filter")));
+    }
+
+    void everyFieldReachesTheCommandAndTheHistory()
+    {
+        const QTemporaryDir folder;
+        const RunRequest run{"./app",          "'a, b' c", folder.path(), "A='1 2'", "srun", 8, "-p gpu", "out",
+                             {"cuda", "nvtx"}, "rules",    false,         true,      500,    2, 0.25};
+        const QString command = run.shellCommand(true);
+        QVERIFY2(command.startsWith("cd " + folder.path() + " && A='1 2' "), qPrintable(command));
+        QCOMPARE(command.section(" record ", 1),
+                 "-o out --force --without cuda,nvtx --filter rules --no-throttle --max-size 500MB --delay 2s "
+                 "--duration 0.25s --profiler-range -- srun -n 8 -p gpu ./app 'a, b' c");
+        rememberRun(run);
+        rememberRun({.program = "other"});
+        rememberRun(run);
+        QCOMPARE(earlierRuns().size(), 2);
+        QVERIFY(earlierRuns().first() == run);
+    }
+
+    void readsTheFirstVersionOfTheHistory()
+    {
+        QFile file(QSettings(QSettings::IniFormat, QSettings::UserScope, "warpline", "runs").fileName());
+        QVERIFY(QDir().mkpath(QFileInfo(file).path()) && file.open(QIODevice::WriteOnly));
+        file.write("[v1]\nruns\\1\\program=app\nruns\\1\\ranks=16\nruns\\1\\without=cuda\nruns\\1\\newer=1\n"
+                   "runs\\size=1\n[v9]\nruns=other\n");
+        file.close();
+        QVERIFY((earlierRuns() == QList{RunRequest{.program = "app", .ranks = 16, .without = {"cuda"}}}));
+    }
+
+    void outputIsPlainTextHoweverItIsCut()
+    {
+        OutputView view;
+        for (const char byte : QByteArray("<b>a</b>\r\n\033[1;31mred\033[0m\n10%\r20%\r100%\nend")) {
+            view.receive(QByteArray(1, byte));
+            view.flush();
+        }
+        QCOMPARE(view.toPlainText(), "<b>a</b>\nred\n100%\nend");
+    }
+
+    void aFloodKeepsOnlyItsEnd()
+    {
+        OutputView view;
+        for (int i = 0; i < 30; ++i) {
+            view.receive(QByteArray(300'000, 'x'));
+            view.flush();
+        }
+        view.receive("\nsummary");
+        view.flush();
+        QVERIFY(view.toPlainText().size() <= OutputView::keptLines * (OutputView::longestLine + 1));
+        QVERIFY(view.toPlainText().endsWith("x\nsummary"));
+    }
+};
+
+WARPLINE_SUITE(launcher_request, LauncherRequestTest)
+
+} // namespace warpline::test
+
+#include "launcher_request_test.moc"
