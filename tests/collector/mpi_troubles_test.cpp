@@ -95,7 +95,7 @@ private slots:
         QCOMPARE(run.recordRanks(2, "scenarios", {"flood"}, {"--max-size", "2MB"}).status, 0);
         QCOMPARE(run.problems(), QStringList{"recording-stopped"});
         const QStringList sent = run.events(R"(^MPI_SEND .*Length: (\d+))");
-        QVERIFY(sent.size() < 61'000);
+        QVERIFY(!sent.isEmpty() && sent.size() < 61'000);
         QCOMPARE(run.events(R"(^MPI_RECV .*Length: (\d+))"), sent);
     }
 
@@ -104,7 +104,7 @@ private slots:
         MpiRun run;
         const RunOutcome outcome = run.recordRanks(2, "scenarios", {"ping"}, {"--without", "mpi"});
         QCOMPARE(outcome.status, 0);
-        QVERIFY2(!outcome.err.contains("messages"), qPrintable(outcome.err));
+        QCOMPARE(run.events("^MPI_|MPI_Init"), QStringList());
     }
 
     void aProgramThatOnlyProbesForMpiRuns()

@@ -32,7 +32,12 @@ static void collectives(void)
     MPI_Reduce_scatter_block(out, in, 1, MPI_INT, MPI_SUM, WORLD);
     MPI_Scan(out, in, 1, MPI_INT, MPI_SUM, WORLD);
     MPI_Exscan(out, in, 1, MPI_INT, MPI_SUM, WORLD);
+#if MPI_VERSION >= 4
+    MPI_Allreduce_init(out, in, 3, MPI_INT, MPI_SUM, WORLD, MPI_INFO_NULL, &requests[0]);
+    MPI_Start(&requests[0]);
+#else
     MPI_Iallreduce(out, in, 3, MPI_INT, MPI_SUM, WORLD, &requests[0]);
+#endif
     MPI_Ibarrier(WORLD, &requests[1]);
     MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
 }

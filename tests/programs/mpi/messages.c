@@ -119,6 +119,18 @@ static void exchanges(void)
 #endif
 }
 
+static void readySend(void)
+{
+    MPI_Request request = MPI_REQUEST_NULL;
+    ++tag;
+    if (rank == 1)
+        MPI_Irecv(in, 256, MPI_CHAR, 0, tag, WORLD, &request);
+    MPI_Barrier(WORLD);
+    if (rank == 0)
+        MPI_Rsend(out, tag, MPI_CHAR, 1, tag, WORLD);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
 static void noMessages(void)
 {
     MPI_Request requests[3];
@@ -143,6 +155,7 @@ int main(int argc, char** argv)
     const int repeats = persistent();
     matchedProbes();
     exchanges();
+    readySend();
     noMessages();
     if (rank == 0)
         printf("%d\n", tag + repeats);
