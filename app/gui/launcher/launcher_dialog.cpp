@@ -83,12 +83,12 @@ void LauncherDialog::ask(const QString& question, const QString& detail, const Q
         if (open->isVisible())
             return;
     }
-    auto* box = new QMessageBox(QMessageBox::Question, windowTitle(), {}, QMessageBox::Cancel, this);
+    auto* box = new QMessageBox(QMessageBox::NoIcon, windowTitle(), {}, QMessageBox::NoButton, this);
     box->setAttribute(Qt::WA_DeleteOnClose);
     box->setTextFormat(Qt::PlainText);
     box->setText(question);
     box->setInformativeText(detail);
-    box->setDefaultButton(QMessageBox::Cancel);
+    box->setDefaultButton(box->addButton("Cancel", QMessageBox::RejectRole));
     const QPushButton* agree = box->addButton(yes, QMessageBox::DestructiveRole);
     // Queued, so that the box is gone by then.
     connect(agree, &QPushButton::clicked, this, then, Qt::QueuedConnection);

@@ -26,6 +26,12 @@ OutputView::OutputView()
     m_timer.setSingleShot(true);
     m_timer.setInterval(80);
     connect(&m_timer, &QTimer::timeout, this, &OutputView::flush);
+
+    // The range also grows after a flush, as long lines are wrapped.
+    QScrollBar* bar = verticalScrollBar();
+    connect(bar, &QScrollBar::rangeChanged, this, &OutputView::followEnd, Qt::QueuedConnection);
+    connect(bar, &QScrollBar::actionTriggered, this,
+            [this, bar] { m_follows = bar->sliderPosition() == bar->maximum(); });
 }
 
 void OutputView::reset()
@@ -34,6 +40,7 @@ void OutputView::reset()
     m_decoder.resetState();
     m_pending.clear();
     m_openLine.clear();
+    m_follows = true;
 }
 
 void OutputView::receive(const QByteArray& bytes)
@@ -59,14 +66,17 @@ void OutputView::flush()
     for (QString& line : lines)
         line = printableLine(line);
 
-    // Someone who has scrolled up is reading.
-    const bool follows = verticalScrollBar()->value() == verticalScrollBar()->maximum();
     QTextCursor cursor(document());
     cursor.movePosition(QTextCursor::End);
     cursor.movePosition(QTextCursor::StartOfBlock, QTextCursor::KeepAnchor);
     cursor.insertText(lines.join('\n'));
-    if (follows)
-        moveCursor(QTextCursor::End);
+    followEnd();
+}
+
+void OutputView::followEnd()
+{
+    if (m_follows)
+        verticalScrollBar()->setValue(verticalScrollBar()->maximum());
 }
 
 } // namespace warpline

@@ -21,6 +21,9 @@ public:
     void flush();
 
 private:
+    void followEnd();
+
+    bool m_follows = true; ///< Until the user scrolls up to read.
     QStringDecoder m_decoder{QStringDecoder::System};
     QString m_pending;
     QString m_openLine; ///< The last line as it came: an escape sequence or a "\r\n" may be only half there.

@@ -4,6 +4,7 @@
 #include "tests/support/suite.h"
 
 #include <QProcess>
+#include <QScrollBar>
 #include <QSettings>
 #include <QTemporaryDir>
 #include <QTest>
@@ -84,6 +85,27 @@ private slots:
             view.flush();
         }
         QCOMPARE(view.toPlainText(), "<b>a</b>\nred\n100%\nend");
+    }
+
+    void outputFollowsItsEndUnlessScrolledUp()
+    {
+        OutputView view;
+        view.receive(QByteArray(400, 'x') + "\n\n");
+        view.flush();
+        view.show();
+        const QScrollBar& bar = *view.verticalScrollBar();
+        const auto print = [&] {
+            view.receive(QByteArray("line\n").repeated(100));
+            view.flush();
+            QCoreApplication::processEvents();
+        };
+        print();
+        print();
+        QTRY_VERIFY(bar.value() > 100 && bar.value() == bar.maximum());
+        QTest::keyClick(&view, Qt::Key_PageUp);
+        const int reading = bar.value();
+        print();
+        QCOMPARE(bar.value(), reading);
     }
 
     void aFloodKeepsOnlyItsEnd()
