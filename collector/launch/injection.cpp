@@ -5,6 +5,7 @@
 #include "collector/launch/system.h"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <cstring>
 
@@ -28,6 +29,8 @@ Injection::Injection(const Settings& settings, const Program& program, const Out
     addSettings(settings);
     if (!folder.job().isShared())
         forwardThroughOpenMpi();
+    if (isMpiLauncher(command[0]))
+        mergeIntoLauncherOptions();
 }
 
 Injection::~Injection()
@@ -82,25 +85,39 @@ void Injection::addSettings(const Settings& settings)
     }
 }
 
-/// MPICH and Slurm hand the whole environment to other hosts, but Open MPI only what it is told to. Of the ways to tell
-/// it, a tune file works from inside a script and beside the user's -x, with which mca_base_env_list conflicts.
+/// MPICH and Slurm hand the whole environment to other hosts, but Open MPI only what it is told to, and it aborts if it
+/// is told both by -x and by mca_base_env_list. So our variables are put in front of its daemon, which ranks inherit.
+/// That command may or may not pass through a shell, so values that would need quoting go by name instead.
 void Injection::forwardThroughOpenMpi()
 {
-    std::string options;
+    static const RE2 plain(R"([\w./+,:=@%-]*)");
+    std::vector<std::string> names;
+    std::string agent = "/usr/bin/env";
+    bool allPlain = true;
     for (const auto& [name, value] : variables) {
-        if (!value.empty())
-            options += fmt::format("-x {}\n", name);
+        if (value.empty())
+            continue;
+        names.push_back(name);
+        agent += fmt::format(" {}={}", name, value);
+        allPlain &= RE2::FullMatch(value, plain);
     }
-    storeText(m_folder.journals() / "openmpi.tune", options);
-    const std::string tuneFile = without(",:;$`\"\\", m_folder.journals() / "openmpi.tune");
+
+    constexpr const char* agentVariable = "OMPI_MCA_orte_launch_agent";
+    constexpr const char* listVariable = "OMPI_MCA_mca_base_env_list";
     constexpr const char* tuneVariable = "OMPI_MCA_mca_base_envar_file_prefix";
-    variables[tuneVariable] = joinedList(variable(tuneVariable), ',', tuneFile);
-    if (isMpiLauncher(command[0]))
-        mergeIntoLauncherOptions(tuneFile);
+    if (allPlain) {
+        variables[agentVariable] = agent + ' ' + (variable(agentVariable).empty() ? "orted" : variable(agentVariable));
+    } else if (const std::string list = variable(listVariable); !list.empty()) {
+        variables[listVariable] = fmt::format("{};{}", fmt::join(names, ";"), list);
+    } else if (std::ranges::find(command, "mca_base_env_list") == command.end()) {
+        const std::filesystem::path tuneFile = m_folder.journals() / "openmpi.tune";
+        storeText(tuneFile, fmt::format("-x {}\n", fmt::join(names, "\n-x ")));
+        variables[tuneVariable] = joinedList(variable(tuneVariable), ',', without(",:;$`\"\\", tuneFile));
+    }
 }
 
-/// These options would replace our variables instead of adding to them.
-void Injection::mergeIntoLauncherOptions(const std::string& tuneFile)
+/// These options would replace our preload instead of adding to it.
+void Injection::mergeIntoLauncherOptions()
 {
     const std::string assignment = preloadVariable + std::string("=");
     for (std::size_t index = 1; index + 1 < command.size(); ++index) {
@@ -108,13 +125,10 @@ void Injection::mergeIntoLauncherOptions(const std::string& tuneFile)
         std::string& value = command[index + 1];
         const bool setsVariable = option == "-x" || option == "-genv" || option == "-env";
         if (setsVariable && value.starts_with(assignment))
-            value = assignment + joinedList(m_preload, ':', value.substr(assignment.size()));
+            value.insert(assignment.size(), m_preload + ':');
         else if (setsVariable && option != "-x" && value == preloadVariable && index + 2 < command.size())
             command[index + 2] = joinedList(m_preload, ':', command[index + 2]);
     }
-    // Only as the first option can it be told from one of the application's.
-    if (command.size() > 2 && (command[1] == "--tune" || command[1] == "-tune"))
-        command[2] = joinedList(command[2], ',', tuneFile);
 }
 
 std::filesystem::path Injection::without(std::string_view separators, const std::filesystem::path& path)

@@ -24,7 +24,7 @@ private:
     void addLibraries(const Settings& settings, const Program& program);
     void addSettings(const Settings& settings);
     void forwardThroughOpenMpi();
-    void mergeIntoLauncherOptions(const std::string& tuneFile);
+    void mergeIntoLauncherOptions();
 
     /// `path`, or a link to it if it holds one of `separators`.
     std::filesystem::path without(std::string_view separators, const std::filesystem::path& path);

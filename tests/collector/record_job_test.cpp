@@ -13,7 +13,7 @@ class RecordJobTest : public QObject {
 
     static QString mpi()
     {
-        QFETCH_GLOBAL(const QString, mpi);
+        QFETCH_GLOBAL(QString, mpi);
         return mpi;
     }
 
@@ -111,17 +111,44 @@ private slots:
         QCOMPARE(fixture.info()["processes"].toInt(), 3);
     }
 
+    void settingsReachOtherHostsFromAScript_data()
+    {
+        QTest::addColumn<QString>("folder");
+        QTest::addColumn<QString>("prelude");
+        QTest::addColumn<QString>("inheritedList");
+        QTest::newRow("option") << "a"
+                                << ""
+                                << "";
+        QTest::newRow("option, space") << "a b"
+                                       << ""
+                                       << "";
+        QTest::newRow("list") << "a"
+                              << "export OMPI_MCA_mca_base_env_list=OWN=1;"
+                              << "";
+        QTest::newRow("list, space") << "a b"
+                                     << ""
+                                     << "OWN=1";
+    }
+
     void settingsReachOtherHostsFromAScript()
     {
+        QFETCH(const QString, folder);
+        QFETCH(const QString, prelude);
+        QFETCH(const QString, inheritedList);
         RecordingFixture fixture;
-        const QStringList own = mpi() == "openmpi" ? QStringList{"-x", "OWN=1"} : QStringList{"-genv", "OWN", "1"};
-        const QStringList rank{"sh", "-c", "echo $THROUGH_AGENT $OWN; exec \"$0\"", testProgram("launch_probe")};
-        const QStringList script{"sh", "-c", "\"$@\"; exit", "sh"};
-        const auto outcome
-            = fixture.run(QStringList{warplineProgram(), "record", "-o", "a b", "--exclude", "*_halo", "--"} + script
-                          + remoteLauncher(fixture) + own + rank);
+        if (!inheritedList.isEmpty())
+            fixture.environment["OMPI_MCA_mca_base_env_list"] = inheritedList;
+        QStringList command = QStringList{"sh", "-c", prelude + R"("$@"; exit)", "sh"} + remoteLauncher(fixture);
+        if (mpi() == "mpich")
+            command += {"-genv", "OWN", "1"};
+        else if (prelude.isEmpty() && inheritedList.isEmpty())
+            command += {"-x", "OWN=1"};
+        command += {"sh", "-c", R"(echo $THROUGH_AGENT $OWN; exec "$0")", testProgram("launch_probe")};
+
+        const auto outcome = fixture.run(
+            QStringList{warplineProgram(), "record", "-o", folder, "--exclude", "*_halo", "--"} + command);
         QVERIFY2(outcome.out == "yes 1\n", qPrintable(outcome.out + outcome.err));
-        std::filesystem::rename(fixture.scratch() / "a b", fixture.folder());
+        std::filesystem::rename(fixture.scratch() / folder.toStdString(), fixture.folder());
         QVERIFY(!rowWhere(fixture.report("functions"), "name", "solve_step").isEmpty());
         QVERIFY(rowWhere(fixture.report("functions"), "name", "solve_halo").isEmpty());
     }

@@ -120,7 +120,7 @@ QString RecordingFixture::archiveFaults() const
     judge.start("otf2-print", {"--silent", "-Werror", (folder() / "traces.otf2").c_str()});
     if (!judge.waitForFinished(timeLimitSeconds * 1000))
         return "otf2-print: " + judge.errorString();
-    const QString faults = judge.readAllStandardError();
+    QString faults = judge.readAllStandardError();
     if (judge.exitStatus() == QProcess::NormalExit && judge.exitCode() == 0)
         return faults;
     return "otf2-print failed: " + faults + judge.readAllStandardOutput();
