@@ -54,9 +54,10 @@ auto& fromEnd(auto&... arguments)
     return std::get<sizeof...(arguments) - 1 - Skip>(std::tie(arguments...));
 }
 
-/// Appends an event whose fields after the head are given.
+/// Appends an event whose fields after the head are given. It is flattened to keep the record in registers: reading
+/// two narrow fields back from the stack as one word stalls the processor.
 template <class Record>
-[[gnu::always_inline]] inline bool append(std::uint32_t id, auto... fields)
+[[gnu::flatten]] bool append(std::uint32_t id, auto... fields)
 {
     return collector::appendEvent(Record{journal::headOf<Record>(id), fields...});
 }

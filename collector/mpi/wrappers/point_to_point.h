@@ -9,15 +9,15 @@ namespace warpline::mpi {
 
 enum Lifetime { Once, Persistent };
 
-inline void recordSend(const Call& call, const Communicator* on, std::int64_t count, MPI_Datatype type, int peer,
-                       int tag)
+[[gnu::always_inline]] inline void recordSend(const Call& call, const Communicator* on, std::int64_t count,
+                                              MPI_Datatype type, int peer, int tag)
 {
     if (on && on->hasPeer(peer) && tag >= 0)
         recordBlockingEnd<journal::MpiSend>(journal::MpiSide::Send, call.start(), {on->id, peer, tag},
                                             bytesOf(count, type));
 }
 
-inline void runAndRecordReceive(Call& call, const Communicator* on, MPI_Status*& status)
+[[gnu::always_inline]] inline void runAndRecordReceive(Call& call, const Communicator* on, MPI_Status*& status)
 {
     const OwnStatus own(status);
     const std::uint32_t id = on ? on->id : 0; // Another thread may free the communicator while this one waits.

@@ -28,7 +28,8 @@ inline void markRecorded(std::uint64_t time)
 }
 
 template <class Record>
-void recordBlockingEnd(journal::MpiSide side, std::uint64_t time, Channel channel, std::uint64_t bytes)
+[[gnu::always_inline]] inline void recordBlockingEnd(journal::MpiSide side, std::uint64_t time, const Channel& channel,
+                                                     std::uint64_t bytes)
 {
     if (append<Record>(channel.communicator, time, channel.peer, channel.tag, bytes)) [[likely]]
         markRecorded(time);
