@@ -72,6 +72,16 @@ void appendDetails(const Domain* domain, const nvtxEventAttributes_t& event, std
         appendCategory(domain, event.category, time);
 }
 
+template <class Begin>
+bool beginRange(const Domain* domain, const nvtxEventAttributes_t& event, std::uint64_t time, RegionId region,
+                std::uint64_t range)
+{
+    if (region == RegionId::None || !collector::appendEvent(Begin{headOf<Begin>(region), time, range}))
+        return false;
+    appendDetails(domain, event, time);
+    return true;
+}
+
 } // namespace
 
 std::string textOf(const char* text)
@@ -125,11 +135,7 @@ nvtxRangeId_t startRange(const Domain* domain, const nvtxEventAttributes_t& even
     const std::uint64_t time = collector::now();
     const RegionId region = regionOf(domain, event, time);
     const std::uint64_t range = ThreadState::current().newRange();
-    if (region == RegionId::None
-        || !collector::appendEvent(journal::RangeBegin{headOf<journal::RangeBegin>(region), time, range}))
-        return range | unrecordedRange;
-    appendDetails(domain, event, time);
-    return range;
+    return beginRange<journal::FreeRangeBegin>(domain, event, time, region, range) ? range : range | unrecordedRange;
 }
 
 void endRange(nvtxRangeId_t range)
@@ -141,10 +147,14 @@ void endRange(nvtxRangeId_t range)
 int pushRange(const Domain* domain, const nvtxEventAttributes_t& event)
 {
     ThreadState::Stack& stack = ThreadState::current().stack(domain);
-    if (stack.depth < ThreadState::Stack::deepest)
-        stack.ranges.push_back(startRange(domain, event));
-    else if (stack.depth % ThreadState::Stack::deepest == 0)
+    if (stack.depth < ThreadState::Stack::deepest) {
+        const std::uint64_t time = collector::now();
+        const auto [range, region]
+            = stack.ranges.emplace_back(ThreadState::current().newRange(), regionOf(domain, event, time));
+        beginRange<journal::RangeBegin>(domain, event, time, region, range);
+    } else if (stack.depth % ThreadState::Stack::deepest == 0) {
         collector::note(journal::NoteKind::Unavailable, "NVTX ranges pushed more than 65,536 deep were left out.");
+    }
     return static_cast<int>(std::min<std::size_t>(stack.depth++, INT_MAX));
 }
 
@@ -154,7 +164,9 @@ int popRange(const Domain* domain)
     if (stack.depth == 0)
         return -1;
     if (--stack.depth < stack.ranges.size()) {
-        endRange(stack.ranges.back());
+        // The end names the region, for a range that was pushed before the recording came on.
+        if (const auto [range, region] = stack.ranges.back(); region != RegionId::None)
+            collector::appendEvent(journal::RangeEnd{headOf<journal::RangeEnd>(region), collector::now(), range});
         stack.ranges.pop_back();
     }
     return static_cast<int>(std::min<std::size_t>(stack.depth, INT_MAX));

@@ -52,7 +52,7 @@ journal::RegionId ThreadState::region(const Domain* domain, std::string_view nam
     CachedName& cached = m_names[(std::hash<std::string_view>()(name) + indexOf(domain)) % m_names.size()];
     if (!name.empty() && cached.domain == domain && cached.name == name)
         return cached.region;
-    if (!collector::recordsBetween(time, time))
+    if (collector::isOver(time))
         return journal::RegionId::None;
     const journal::RegionId defined = defineRegion(domain, name);
     if (name.size() <= longestCachedName) {

@@ -15,7 +15,7 @@ public:
     /// Made on first use, and freed when the thread ends.
     static ThreadState& current();
 
-    /// None if the name is filtered out, or is new while recording is off.
+    /// None if the name is filtered out, or is new when the recording is over.
     journal::RegionId region(const Domain* domain, std::string_view name, std::uint64_t time);
 
     /// Unique in the process, and never 0.
@@ -25,7 +25,7 @@ public:
         /// Levels past this are only counted, so that a program that never pops does not fill the memory.
         static constexpr std::size_t deepest = 65536;
 
-        std::vector<std::uint64_t> ranges;
+        std::vector<std::pair<std::uint64_t, journal::RegionId>> ranges;
         std::size_t depth = 0;
     };
 

@@ -46,6 +46,12 @@ private slots:
         QCOMPARE(calls("(unnamed)"), 1);
     }
 
+    void keepsARangeThatWasPushedDuringTheDelay()
+    {
+        record("slow", {"--delay", "500ms"});
+        QCOMPARE(calls("solve"), 1);
+    }
+
     void aDomainHasItsOwnStackWhichModulesShare()
     {
         QCOMPARE(record("domains"), "0 0 1 0 1 0");
@@ -65,8 +71,9 @@ private slots:
     void rangesCrossThreadsAndSurviveAFork()
     {
         QCOMPARE(record("threads"), "0");
-        for (const char* name : {"handed over", "main", "work", "child"})
+        for (const char* name : {"handed over", "work", "child"})
             QCOMPARE(calls(name), 1);
+        QCOMPARE(calls("main"), 2); // The child starts inside it.
         QVERIFY(printedArchive().contains("loader"));
     }
 

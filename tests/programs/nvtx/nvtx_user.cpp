@@ -28,6 +28,13 @@ void show(int level)
     std::printf("%d ", level);
 }
 
+void slow()
+{
+    nvtxRangePushA("solve");
+    sleep(1);
+    nvtxRangePop();
+}
+
 void forms()
 {
     const nvtxEventAttributes_t extended = named("extended");
@@ -132,8 +139,8 @@ void reusedBuffer()
 
 int main(int, char** argv)
 {
-    const std::map<std::string, void (*)()> scenarios{{"forms", forms},        {"domains", domains},
-                                                      {"details", details},    {"threads", threads},
-                                                      {"unique", uniqueNames}, {"reused", reusedBuffer}};
+    const std::map<std::string, void (*)()> scenarios{
+        {"forms", forms},     {"slow", slow},          {"domains", domains},    {"details", details},
+        {"threads", threads}, {"unique", uniqueNames}, {"reused", reusedBuffer}};
     scenarios.at(argv[1])();
 }
