@@ -32,7 +32,11 @@ QString traceSummary(const Definitions& definitions)
 {
     const auto streams = std::count_if(definitions.locations.begin(), definitions.locations.end(),
                                        [](const Location& location) { return location.kind == LocationKind::Stream; });
-    QStringList parts{displayText(definitions.title, 60), countText(definitions.processes.size(), "rank")};
+    const std::size_t processes = definitions.processes.size();
+    const bool ranked = processes > 0 && definitions.processes.front().name.starts_with("Rank ");
+    QStringList parts{displayText(definitions.title, 60),
+                      ranked ? countText(processes, "rank")
+                             : QString::number(processes) + (processes == 1 ? " process" : " processes")};
     if (streams > 0)
         parts << countText(streams, "GPU stream");
     parts << displayText(formatMagnitude(static_cast<double>(definitions.events))) + " events";
