@@ -1,6 +1,6 @@
 """Rank 0 sends rank 1 five objects, which mpi4py receives through matched probes."""
 
-from mpi4py import MPI  # type: ignore[import-not-found,unused-ignore]
+from mpi4py import MPI
 
 
 def main() -> None:
