@@ -97,7 +97,6 @@ void ActivityWriter::write(const CUpti_Activity& record)
 
 void ActivityWriter::endBuffer()
 {
-    endPolling();
     m_kernels.clear();
     if (m_untimed > 0)
         collector::note(NoteKind::Dropped, "unfinished or untimed GPU records", std::exchange(m_untimed, 0));

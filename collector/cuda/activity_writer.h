@@ -19,6 +19,9 @@ public:
     /// After the last record of a buffer.
     void endBuffer();
 
+    /// Writes the polls that are being folded. A run of them may span buffers, so this is for the end of a flush.
+    void endPolling();
+
     /// What was launched between cudaProfilerStart and cudaProfilerStop is kept, even if it runs afterwards.
     void keepLaunches(std::uint32_t firstCorrelation, std::uint32_t lastCorrelation);
 
@@ -35,7 +38,6 @@ private:
     void overhead(const CUpti_ActivityOverhead3& record);
     void synchronisation(const CUpti_ActivitySynchronization2& record);
     void event(const CUpti_ActivityCudaEvent2& record) const;
-    void endPolling();
 
     // activity_writer_work.cpp
     template <class Record>

@@ -8,7 +8,7 @@
 namespace warpline::cuda {
 namespace {
 
-constexpr std::size_t smallestBuffer = 4 << 10;
+constexpr std::size_t smallestBuffer = 1 << 10;
 constexpr std::size_t largestBuffer = 256 << 10;
 constexpr std::size_t mostBuffers = 1024;
 constexpr std::uint64_t fillNs = 200'000'000;
@@ -19,7 +19,7 @@ std::size_t nextBufferSize(std::uint64_t now)
     thread_local std::size_t size = smallestBuffer;
     // It grows in steps, because a burst of launches says little about the rate at which they run.
     const std::size_t fitting = size * fillNs / std::max<std::uint64_t>(now - lastTime, 1);
-    size = std::clamp(std::min(fitting, size + size / 4), smallestBuffer, largestBuffer) & ~std::size_t{7};
+    size = std::clamp(std::min(fitting, size + size / 16), smallestBuffer, largestBuffer) & ~std::size_t{7};
     lastTime = now;
     return size;
 }

@@ -4,7 +4,9 @@
 #include "collector/core/recorder.h"
 
 #include <pthread.h>
+#include <unistd.h>
 
+#include <cstring>
 #include <stdexcept>
 
 namespace warpline::cuda {
@@ -36,7 +38,8 @@ void Session::subscribe()
     };
     const CUptiResult result = m_cupti.cuptiSubscribe_v2(&m_subscriber, callback, nullptr, &parameters);
     if (result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED) {
-        const std::string name = holder[0] ? std::string(" (") + holder.data() + ")" : "";
+        const bool named = holder[0] != 0 && !std::strstr(holder.data(), "<not provided>");
+        const std::string name = named ? std::string(" (") + holder.data() + ")" : "";
         throw std::runtime_error("another tool" + name + " is using CUPTI. Run without that profiler or debugger");
     }
     m_cupti.require(result);
@@ -122,7 +125,7 @@ void Session::onCallback(CUpti_CallbackDomain domain, CUpti_CallbackId id, const
     const auto& call = *static_cast<const CUpti_CallbackData*>(data);
     const bool entering = call.callbackSite == CUPTI_API_ENTER;
     if (const ApiCall api = m_calls.find(domain, id); api.waits) {
-        onWait(api.region, call);
+        onWait(api.region, call, driver);
     } else if (!driver && id == CUPTI_RUNTIME_TRACE_CBID_cudaDeviceReset_v3020 && entering) {
         flush(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
     } else if (driver && id == CUPTI_DRIVER_TRACE_CBID_cuProfilerStart && entering) {
@@ -138,7 +141,7 @@ void Session::onCallback(CUpti_CallbackDomain domain, CUpti_CallbackId id, const
     }
 }
 
-void Session::onWait(journal::RegionId region, const CUpti_CallbackData& call)
+void Session::onWait(journal::RegionId region, const CUpti_CallbackData& call, bool driver)
 {
     // The runtime calls the driver, which waits in turn.
     thread_local int depth = 0;
@@ -153,7 +156,9 @@ void Session::onWait(journal::RegionId region, const CUpti_CallbackData& call)
         written = collector::recordsBetween(began, began)
             && collector::appendLate(CudaWait{journal::headOf<CudaWait>(region), began, tid, call.correlationId});
     } else if (depth > 0 && --depth == 0) {
-        m_lastWait.store(began, std::memory_order_relaxed);
+        // The driver's wait may be part of a runtime call that we left out, and then it has no record.
+        if (!driver)
+            m_lastWait.store(began, std::memory_order_relaxed);
         if (written)
             collector::appendLate(CudaWait{journal::headOf<CudaWait>(), collector::now(), tid, call.correlationId});
     }

@@ -4,8 +4,6 @@
 #include "collector/cuda/activity_writer.h"
 #include "collector/cuda/buffer_pool.h"
 
-#include <unistd.h>
-
 #include <atomic>
 
 namespace warpline::cuda {
@@ -36,7 +34,7 @@ private:
     void enable();
     void enableUnifiedMemory();
     void onCallback(CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data);
-    void onWait(journal::RegionId region, const CUpti_CallbackData& call);
+    void onWait(journal::RegionId region, const CUpti_CallbackData& call, bool driver);
     void onProfiler(bool on, std::uint32_t correlation);
 
     // session_flushing.cpp

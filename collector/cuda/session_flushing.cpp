@@ -2,6 +2,8 @@
 #include "collector/core/recorder.h"
 #include "collector/cuda/session.h"
 
+#include <unistd.h>
+
 #include <csignal>
 #include <thread>
 
@@ -86,15 +88,15 @@ void Session::flush(std::uint32_t flags)
         return;
     if (m_clockTells && !hasOurClock())
         return noteTakeover();
-    const auto written = [this] {
-        const std::scoped_lock writing(m_writerMutex);
-        return m_writer.written();
-    };
-    const std::uint64_t before = written();
+    std::unique_lock writing(m_writerMutex);
+    const std::uint64_t before = m_writer.written();
+    writing.unlock();
     const std::uint64_t start = collector::now();
     m_cupti.cuptiActivityFlushAll(flags);
     countDropped();
-    if (written() == before || !collector::recordsBetween(start, start))
+    writing.lock();
+    m_writer.endPolling();
+    if (m_writer.written() == before || !collector::recordsBetween(start, start))
         return;
     using journal::CudaCall;
     const auto region = collector::defineRegion("GPU BUFFER FLUSH", journal::RegionKind::Overhead);
