@@ -1,0 +1,1 @@
+set_tests_properties(cuda_gpu PROPERTIES LABELS gpu)
