@@ -1,5 +1,6 @@
 #include "collector/archive/conversion.h"
 
+#include "collector/archive/chunk_memory.h"
 #include "collector/archive/losses.h"
 #include "collector/archive/regions.h"
 #include "model/import/otf2/recorded_problems.h"
@@ -50,6 +51,7 @@ RecordingSummary writeArchive(Recording& recording, const fs::path& folder, cons
 
     otf2::captureLibraryErrors();
     Otf2Writer writer(folder, "Warpline " WARPLINE_VERSION);
+    writer.check(limitChunkMemory(writer.archive()));
     defineRegions(recording, writer);
     defineLocations(recording, conversions, writer);
     const MpiConversion mpi(recording, writer); // First, so that MPI_COMM_WORLD is communicator 0.
@@ -91,7 +93,8 @@ try {
     Recording recording = readRecording(journals, stop);
     if (recording.processes.empty())
         return {};
-    const UnfinishedArchive unfinished{folder / fmt::format(".unfinished-{}", getpid())};
+    const UnfinishedArchive unfinished{folder / fmt::format("{}{}", unfinishedPrefix, getpid())};
+    fs::remove_all(unfinished.path);
     RecordingSummary summary = writeArchive(recording, unfinished.path, stop);
     for (const char* name : {"traces", "traces.def", "traces.otf2"})
         fs::rename(unfinished.path / name, folder / name);

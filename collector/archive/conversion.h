@@ -23,6 +23,9 @@ struct RecordingSummary {
     std::vector<std::string> notes;
 };
 
+/// With a pid, names the folder in which an archive is written until it is whole. A killed conversion leaves it.
+inline constexpr std::string_view unfinishedPrefix = ".unfinished-";
+
 /// Reads `journals`, which it leaves as they are, and writes `folder`/traces.otf2. The anchor appears last, and a
 /// failure leaves nothing behind. Throws Error.
 RecordingSummary convertJournals(const std::filesystem::path& journals, const std::filesystem::path& folder,

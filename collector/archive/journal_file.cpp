@@ -15,6 +15,14 @@ constexpr std::size_t smallJournal = 16 << 10;
 
 } // namespace
 
+void JournalFile::Residence::release(std::size_t count)
+{
+    if (count > smallJournal) // A copy would be erased.
+        madvise(const_cast<std::byte*>(from), count, MADV_DONTNEED);
+    from += count;
+    bytes -= count;
+}
+
 JournalFile::JournalFile(const std::filesystem::path& path)
 {
     const File file(path, O_RDONLY);

@@ -67,7 +67,10 @@ public:
     bool forEach(Visit&& visit) const
     {
         const std::byte* const end = m_bytes.get() + m_size;
+        Residence residence{m_bytes.get(), m_size};
         for (const std::byte* at = m_bytes.get() + std::min(m_size, sizeof(journal::FileHeader)); end - at >= 8;) {
+            if (at - residence.from >= 2 * Residence::step) [[unlikely]]
+                residence.release(Residence::step);
             const RecordView record(at);
             const std::size_t bytes = record.head().bytes();
             if (bytes == 0 || bytes > static_cast<std::size_t>(end - at))
@@ -79,6 +82,17 @@ public:
     }
 
 private:
+    /// Mapped pages count as our memory, so a pass gives them back as it goes. They return if they are read again.
+    struct Residence {
+        static constexpr std::ptrdiff_t step = 2 << 20;
+
+        ~Residence() { release(bytes); }
+        void release(std::size_t count);
+
+        const std::byte* from;
+        std::size_t bytes;
+    };
+
     std::shared_ptr<const std::byte> m_bytes;
     std::size_t m_size = 0;
     bool m_damaged = false;

@@ -1,5 +1,6 @@
 #include "collector/launch/old_recording.h"
 
+#include "collector/archive/conversion.h"
 #include "collector/journal/format.h"
 #include "collector/launch/heartbeat.h"
 #include "model/trace/errors.h"
@@ -52,6 +53,15 @@ bool isBeingWritten(const std::filesystem::path& journals)
     return (flock(marker.descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) || hasLivingWriter(journals);
 }
 
+void removeUnfinishedArchives(const std::filesystem::path& folder)
+{
+    static const RE2 unfinished(RE2::QuoteMeta(std::string(archive::unfinishedPrefix)) + R"(\d+)");
+    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+        if (is_directory(entry.symlink_status()) && RE2::FullMatch(entry.path().filename().string(), unfinished))
+            remove_all(entry.path());
+    }
+}
+
 } // namespace
 
 void removeOldRecording(const std::filesystem::path& folder, bool force)
@@ -72,8 +82,10 @@ void removeOldRecording(const std::filesystem::path& folder, bool force)
     }
     for (const std::filesystem::path& file : files)
         remove(file);
-    if (hasJournals)
+    if (hasJournals) {
+        removeUnfinishedArchives(folder);
         removeJournals(journals);
+    }
 }
 
 void removeJournals(const std::filesystem::path& journals)

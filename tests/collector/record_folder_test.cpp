@@ -38,7 +38,11 @@ private slots:
         fixture.record({testProgram("launch_probe")}, {"--keep-journals"});
         QVERIFY(exists(fixture.folder() / "journals"));
         setContent(fixture.folder() / "traces.txt", "mine");
+        create_directories(fixture.folder() / ".unfinished-12" / "traces");
+        create_directories(fixture.folder() / ".unfinished-notes");
         QCOMPARE(fixture.record({"true"}, {"--force"}).status, 0);
+        QVERIFY(!exists(fixture.folder() / ".unfinished-12"));
+        QVERIFY(exists(fixture.folder() / ".unfinished-notes"));
         QCOMPARE(fixture.archiveFaults(), "");
         QVERIFY(rowWhere(fixture.report("functions"), "name", "solve_step").isEmpty());
         QCOMPARE(contentOf(fixture.folder() / "traces.txt"), "mine");
