@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include <csignal>
 #include <set>
 
 namespace warpline::archive {
@@ -14,6 +15,9 @@ using namespace journal;
 
 /// A larger world is damage.
 constexpr std::uint64_t largestWorld = 1 << 22;
+
+/// In ns, a little over a heartbeat. A parent that asks later than this does not tell when its child died.
+constexpr std::uint64_t promptReport = 250'000'000;
 
 bool hasGpuRecords(const RecordedProcess& process)
 {
@@ -42,6 +46,32 @@ void findEnds(std::vector<RecordedProcess>& all)
     }
 }
 
+bool recordedWork(const RecordedProcess& process)
+{
+    return process.rank || hasGpuRecords(process) || std::ranges::any_of(process.threads, &RecordedThread::active);
+}
+
+/// A pipeline ends its writers with SIGPIPE, and a pool ends its workers with SIGTERM. Neither is a failure.
+void applyParentsReports(std::vector<RecordedProcess>& all)
+{
+    std::map<std::tuple<std::string, std::uint32_t, std::uint64_t>, RecordedProcess*> byPidAndStart;
+    for (RecordedProcess& process : all)
+        byPidAndStart[{process.host, process.start.head.id, process.start.time}] = &process;
+    for (const RecordedProcess& parent : all) {
+        for (const ChildKilled& killed : parent.killedChildren) {
+            const auto after = byPidAndStart.upper_bound({parent.host, killed.head.id, killed.time});
+            RecordedProcess* child = after == byPidAndStart.begin() ? nullptr : std::prev(after)->second;
+            if (!child || !child->interrupted || child->host != parent.host || child->start.head.id != killed.head.id)
+                continue;
+            if (killed.time > child->end && killed.time - child->end < promptReport)
+                child->end = killed.time;
+            const bool dismissed = killed.signal == SIGTERM && programName(*child) == programName(parent);
+            if ((killed.signal == SIGPIPE || dismissed) && !recordedWork(*child))
+                child->interrupted = false;
+        }
+    }
+}
+
 /// Launchers, shells and MPI's helpers record nothing. Where no process records anything, they are all that there is.
 std::vector<bool> chooseRows(std::vector<RecordedProcess>& all)
 {
@@ -49,8 +79,7 @@ std::vector<bool> chooseRows(std::vector<RecordedProcess>& all)
     for (RecordedProcess& process : all) {
         if (process.rank && (process.rank->head.id >= process.rank->size || process.rank->size > largestWorld))
             process.rank.reset();
-        const bool usesGpu = hasGpuRecords(process);
-        rows.push_back(process.rank || usesGpu || std::ranges::any_of(process.threads, &RecordedThread::active));
+        rows.push_back(recordedWork(process));
     }
     if (std::ranges::count(rows, true) == 0) {
         for (std::size_t i = 0; i < all.size(); ++i)
@@ -129,6 +158,7 @@ std::string programName(const RecordedProcess& process)
 void arrangeProcesses(std::vector<RecordedProcess> all, Recording& recording)
 {
     findEnds(all);
+    applyParentsReports(all);
     const std::vector<bool> rows = chooseRows(all);
     std::vector<RecordedProcess>& processes = recording.processes;
     std::vector<RecordedProcess> others;

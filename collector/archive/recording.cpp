@@ -67,6 +67,9 @@ void addDefinition(RecordedProcess& process, RecordView record)
     case ClockOffset::kind:
         process.clock.offsets.push_back(record.as<ClockOffset>());
         break;
+    case ChildKilled::kind:
+        process.killedChildren.push_back(record.as<ChildKilled>());
+        break;
     case ThreadName::kind:
         process.threadNames.try_emplace(id, record.text<ThreadName>());
         break;

@@ -68,6 +68,7 @@ struct RecordedProcess {
     std::vector<Interval> windows;
     std::uint64_t end = 0;
     bool interrupted = false; ///< It neither exited nor became another program.
+    std::vector<journal::ChildKilled> killedChildren;
     std::uint64_t lastAlive = 0; ///< When `warpline record` last saw it; 0 if it never did.
     ProcessClock clock;
 

@@ -1,5 +1,6 @@
 #include "collector/core/symbols.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <link.h>
 #include <sys/mman.h>
@@ -95,7 +96,19 @@ struct ModuleSearch {
     const char* path = nullptr;
 };
 
-int findModule(dl_phdr_info* module, std::size_t /*size*/, void* data)
+#ifdef DLFO_STRUCT_HAS_EH_DBASE
+/// Takes no lock. That of dl_iterate_phdr stays taken for ever in a child that was forked while another thread held it.
+bool findModule(ModuleSearch& search, const void* code)
+{
+    dl_find_object found{};
+    if (_dl_find_object(const_cast<void*>(code), &found) != 0)
+        return false;
+    search.base = found.dlfo_link_map->l_addr;
+    search.path = found.dlfo_link_map->l_name;
+    return true;
+}
+#else
+int visitModule(dl_phdr_info* module, std::size_t /*size*/, void* data)
 {
     ModuleSearch& search = *static_cast<ModuleSearch*>(data);
     for (const auto& segment : std::span(module->dlpi_phdr, module->dlpi_phnum)) {
@@ -107,6 +120,12 @@ int findModule(dl_phdr_info* module, std::size_t /*size*/, void* data)
     }
     return 0;
 }
+
+bool findModule(ModuleSearch& search, const void* /*code*/)
+{
+    return dl_iterate_phdr(visitModule, &search) != 0;
+}
+#endif
 
 std::string linkTarget(const char* path)
 {
@@ -120,7 +139,7 @@ std::string linkTarget(const char* path)
 Symbol symbolAt(const void* code)
 {
     ModuleSearch search{reinterpret_cast<std::uintptr_t>(code)};
-    if (dl_iterate_phdr(findModule, &search) == 0)
+    if (!findModule(search, code))
         return {.address = search.code};
     Symbol symbol{{}, search.path, search.code - search.base, *search.path == '\0'};
     if (symbol.inProgram)

@@ -134,8 +134,12 @@ bool growCallStack()
 void startThread(std::uint32_t creation, TextId routine)
 {
     guarded([&] {
-        threadState.start = {{}, now(), creation, routine};
-        if (routine != TextId::None && !Process::get()->windows().isOver(threadState.start.time))
+        ThreadStart& start = threadState.start;
+        start = {start.head, start.time != 0 ? start.time : now(), creation, routine};
+        // A signal handler can record on a new thread before this runs.
+        if (threadState.writer.size != 0 && prepareRoom(sizeof start))
+            storeRecord(threadCursor.at, start);
+        if (routine != TextId::None && !Process::get()->windows().isOver(start.time))
             makeRoomInThread(*Process::get(), 1, Urgency::Event, 0);
     });
 }

@@ -116,9 +116,17 @@ struct ThreadName {
     std::uint64_t length;
 };
 
+/// At `time` this process learnt that a signal had ended its child, whose pid is `id`.
+struct ChildKilled {
+    static constexpr Kind kind = 10;
+    Head head;
+    std::uint64_t time;
+    std::uint64_t signal;
+};
+
 // In a thread's journal, in time order. Each has its time right after the head.
 
-/// The first record. `id` is the tid.
+/// The first record; a later one replaces it. `id` is the tid.
 struct ThreadStart {
     static constexpr Kind kind = 16;
     Head head;
