@@ -1,6 +1,6 @@
 #include "collector/launch/closing.h"
 
-#include "collector/archive/conversion.h"
+#include "collector/launch/converter.h"
 #include "collector/launch/heartbeat.h"
 #include "collector/launch/interfaces.h"
 #include "collector/launch/system.h"
@@ -11,7 +11,6 @@
 #include <re2/re2.h>
 
 #include <csignal>
-#include <future>
 #include <thread>
 
 namespace warpline::launch {
@@ -42,13 +41,6 @@ int survivorsAfterGrace(const std::filesystem::path& journals)
 /// Ctrl+C cancels only after the user has been told so: earlier ones were meant for the program.
 archive::RecordingSummary convertInterruptibly(const Settings& settings, const OutputFolder& folder)
 {
-    std::stop_source stop;
-    auto result = std::async(std::launch::async, [&] {
-        return archive::convertJournals(folder.journals(), folder.journals().parent_path(), stop.get_token());
-    });
-    if (settings.quiet || folder.job().isShared() || result.wait_for(3s) == std::future_status::ready)
-        return result.get();
-
     const auto interrupted = [] {
         sigset_t interrupt;
         sigemptyset(&interrupt);
@@ -56,13 +48,16 @@ archive::RecordingSummary convertInterruptibly(const Settings& settings, const O
         constexpr timespec noWait{};
         return sigtimedwait(&interrupt, nullptr, &noWait) == SIGINT;
     };
-    interrupted();
-    tell("Writing the trace. Ctrl+C leaves that until it is opened.");
-    while (result.wait_for(100ms) != std::future_status::ready) {
-        if (interrupted())
-            stop.request_stop();
-    }
-    return result.get();
+    const auto patience = std::chrono::steady_clock::now() + 3s;
+    bool told = false;
+    return convertApart(folder.journals(), [&] {
+        if (!told && !settings.quiet && !folder.job().isShared() && std::chrono::steady_clock::now() > patience) {
+            interrupted();
+            tell("Writing the trace. Ctrl+C leaves that until it is opened.");
+            told = true;
+        }
+        return told && interrupted();
+    });
 }
 
 std::string contentsSentence(const archive::RecordingSummary& summary)

@@ -32,6 +32,17 @@ std::map<std::string, pid_t> localProcesses(const std::filesystem::path& journal
     return processes;
 }
 
+void noteAlive(const std::filesystem::path& process)
+{
+    const std::int64_t now = Nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
+    // Written in place, so that a kill never leaves it empty.
+    const int file = open((process / journal::aliveName).c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    if (file >= 0) {
+        [[maybe_unused]] const auto written = write(file, &now, sizeof now);
+        close(file);
+    }
+}
+
 } // namespace
 
 Heartbeat::Heartbeat(std::filesystem::path journals)
@@ -45,20 +56,22 @@ int Heartbeat::beat()
     for (const auto& [name, pid] : localProcesses(m_journals)) {
         if (m_ended.contains(name))
             continue;
-        const std::int64_t now = Nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
         if (!isRunning(pid)) {
             m_ended.insert(name);
             continue;
         }
         living.insert(pid);
-        // Written in place, so that a kill never leaves it empty.
-        const int file = open((m_journals / name / journal::aliveName).c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-        if (file >= 0) {
-            [[maybe_unused]] const auto written = write(file, &now, sizeof now);
-            close(file);
-        }
+        noteAlive(m_journals / name);
     }
     return static_cast<int>(living.size());
+}
+
+void Heartbeat::noteEnd(pid_t ended) const
+{
+    for (const auto& [name, pid] : localProcesses(m_journals)) {
+        if (pid == ended)
+            noteAlive(m_journals / name);
+    }
 }
 
 bool hasLivingWriter(const std::filesystem::path& journals)

@@ -1,6 +1,8 @@
 // Notes which recorded processes of this host still live, so that one that hangs and is killed has a length.
 #pragma once
 
+#include <sys/types.h>
+
 #include <filesystem>
 #include <set>
 #include <string>
@@ -13,6 +15,9 @@ public:
 
     /// Writes the `alive` file of each living process, and returns their number. Never fails.
     int beat();
+
+    /// For a process that is known to have ended just now.
+    void noteEnd(pid_t ended) const;
 
 private:
     std::filesystem::path m_journals;

@@ -90,6 +90,8 @@ int runAndClose(const Settings& settings, const Program& program, const HeldSign
         if (++ticks % ticksBetweenBeats(folder.job()) == 0)
             heartbeat.beat();
     });
+    if (WIFSIGNALED(status))
+        heartbeat.noteEnd(child->pid());
     const bool terminated = child->wasTerminated();
     child.reset();
     if (closer)

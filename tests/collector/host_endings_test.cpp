@@ -42,6 +42,16 @@ private slots:
         QCOMPARE(problemsOf({program, "worker", QString::number(SIGTERM)}), 0);
     }
 
+    void killedProcessesLastUntilTheirDeath()
+    {
+        RecordingFixture run;
+        run.record({"sh", "-c", "\"$0\" raise 9; kill -9 $$", testProgram("host-endings")});
+        const QJsonArray functions = run.report("functions");
+        const double child = rowWhere(functions, "name", "host-endings (program)")["inclusive_ns"].toDouble();
+        QVERIFY(child > 0);
+        QVERIFY(rowWhere(functions, "name", "sh (program)")["inclusive_ns"].toDouble() > child);
+    }
+
     void otherFatalSignalsAreReported()
     {
         const QString program = testProgram("host-endings");

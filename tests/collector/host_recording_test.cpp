@@ -160,7 +160,7 @@ private slots:
     {
         RecordingFixture run;
         const QStringList isolated{"unshare", "--map-root-user", "--mount", "sh", "-c"};
-        const QString mount = "mkdir -p small && mount -t tmpfs -o size=2m none small";
+        const QString mount = "mkdir -p small && mount -t tmpfs -o size=24m none small";
         if (run.run(isolated + QStringList{mount}).status != 0)
             QSKIP("a small file system cannot be mounted here");
         const QString script = mount + " && cd small && \"$@\" && cp -r run ..";
@@ -168,6 +168,7 @@ private slots:
             = run.run(isolated + QStringList{script, "sh"}
                       + RecordingFixture::recordCommand(instrumented({"repeat", "1000000"}), {"--no-throttle"}));
         QCOMPARE(outcome.status, 0);
+        QVERIFY2(outcome.err.contains("The journals are kept"), qPrintable(outcome.err));
         QCOMPARE(outcome.out, "done\n");
         QCOMPARE(problems(run), QStringList{"recording-stopped"});
         QVERIFY(calls(run.report("functions"), "tiny") > 10'000);
