@@ -3,6 +3,7 @@
 #include "model/import/otf2/event_file.h"
 #include "model/import/otf2/lane_merger.h"
 #include "model/import/otf2/library_events.h"
+#include "model/import/otf2/recorded_problems.h"
 #include "model/trace/names.h"
 
 #include <tbb/parallel_for.h>
