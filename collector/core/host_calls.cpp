@@ -74,6 +74,7 @@ int pthread_create(pthread_t* handle, const pthread_attr_t* attributes, void* (*
     const RecordedHostCall call("pthread_create");
     const std::uint32_t creation = ++creations;
     NewThread* thread = guarded([&] {
+        // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): guarded() handles it.
         return call.isOn() ? new NewThread{routine, argument, creation, nameOfRoutine(routine)} : nullptr;
     });
     if (!thread)

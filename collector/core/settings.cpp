@@ -48,7 +48,8 @@ bool Settings::excludes(std::string_view name) const
     const std::string readable = demangled ? demangled.get() : mangled;
     // "solve" is what a user calls "solve(double*, int)".
     const std::string bare = demangled ? readable.substr(0, readable.rfind('(')) : readable;
-    for (auto rule = filter.rbegin(); rule != filter.rend(); ++rule) {
+    for (std::size_t i = filter.size(); i-- > 0;) {
+        const std::string* rule = &filter[i];
         const char sign = rule->front();
         const auto matches = [&](const std::string& text) { return fnmatch(rule->c_str() + 1, text.c_str(), 0) == 0; };
         if (sign == '<' || sign == '>' ? matches(mangled) : matches(readable) || matches(bare))

@@ -66,7 +66,7 @@ void Session::startFlushing()
 void Session::flushPeriodically()
 {
     pthread_setname_np(pthread_self(), "warpline-cuda");
-    collector::nameThread(gettid(), "Warpline (GPU records)");
+    collector::nameThread(gettid(), "Warpline");
     for (bool enabled = true;;) {
         std::this_thread::sleep_for(flushPeriod);
         flush(0);

@@ -12,6 +12,9 @@
 //   memsets   32
 //   MPI       360 messages of 64 KiB, 240 MPI_Waitall, 24 MPI_Allreduce
 //   NVTX      512 ranges: 4 setup, 4 solve, 240 iteration, 240 exchange halos, 24 residual
+//
+// The bundled trace was recorded with --profiler-range, which leaves out the set-up: initialize and 8 of the memsets.
+#include <cuda_profiler_api.h>
 #include <cuda_runtime.h>
 #include <mpi.h>
 #include <nvtx3/nvToolsExtCudaRt.h>
@@ -231,7 +234,9 @@ int main(int argc, char** argv)
 
     Band band = setUp(rank, ranks);
     MPI_Barrier(MPI_COMM_WORLD);
+    CHECK(cudaProfilerStart());
     const double residual = solve(band, iterations);
+    CHECK(cudaProfilerStop());
 
     // The absolute term allows for rounding once a long run has converged.
     const double exact = exactResidual(ranks * rows, iterations);
