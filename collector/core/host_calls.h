@@ -9,13 +9,12 @@
 
 namespace warpline::collector {
 
-#define WARPLINE_HOST_CALLS(X)                                                                                         \
-    X(pthread_create)                                                                                                  \
-    X(pthread_join)                                                                                                    \
-    X(fork)                                                                                                            \
-    X(posix_spawn)                                                                                                     \
-    X(posix_spawnp) X(system) X(wait) X(waitpid) X(wait3) X(wait4) X(daemon) X(quick_exit) X(execve) X(execv)          \
-        X(execvp) X(execvpe) X(_exit) X(_Exit) X(dlclose)
+// clang-format off
+#define WARPLINE_HOST_CALLS(X) \
+    X(pthread_create) X(pthread_join) X(fork) X(posix_spawn) X(posix_spawnp) X(system) X(wait) \
+    X(waitpid) X(wait3) X(wait4) X(daemon) X(quick_exit) X(execve) X(execv) \
+    X(execvp) X(execvpe) X(_exit) X(_Exit) X(dlclose)
+// clang-format on
 
 #define WARPLINE_ENUMERATOR(name) name,
 #define WARPLINE_NAME(name) #name,

@@ -75,10 +75,6 @@ void ActivityWriter::write(const CUpti_Activity& record)
         return unified(activityAs<CUpti_ActivityUnifiedMemoryCounter3>(record));
     case CUPTI_ACTIVITY_KIND_MEMORY2:
         return allocation(activityAs<CUpti_ActivityMemory4>(record));
-    case CUPTI_ACTIVITY_KIND_SYNCHRONIZATION:
-        return synchronisation(activityAs<CUpti_ActivitySynchronization2>(record));
-    case CUPTI_ACTIVITY_KIND_CUDA_EVENT:
-        return event(activityAs<CUpti_ActivityCudaEvent2>(record));
     case CUPTI_ACTIVITY_KIND_OVERHEAD:
         return overhead(activityAs<CUpti_ActivityOverhead3>(record));
     case CUPTI_ACTIVITY_KIND_DEVICE: {
@@ -154,29 +150,6 @@ void ActivityWriter::overhead(const CUpti_ActivityOverhead3& record)
         && collector::recordsBetween(record.start, record.end)) {
         collector::appendLate(
             CudaCall{headOf<CudaCall>(region), record.start, record.end, record.objectId.pt.threadId, 0, 0, 0});
-    }
-}
-
-void ActivityWriter::synchronisation(const CUpti_ActivitySynchronization2& record)
-{
-    constexpr std::array kinds{Dependency::HostOnEvent, Dependency::StreamOnEvent, Dependency::HostOnStream,
-                               Dependency::HostOnDevice};
-    const std::size_t place = record.type - std::size_t{CUPTI_ACTIVITY_SYNCHRONIZATION_TYPE_EVENT_SYNCHRONIZE};
-    if (place < kinds.size() && record.returnValue == CUDA_SUCCESS
-        && collector::recordsBetween(record.start, record.end)) {
-        collector::appendLate(CudaDependency{headOf<CudaDependency>(kinds[place]), record.correlationId,
-                                             record.contextId, record.streamId, record.cudaEventId,
-                                             record.cudaEventSyncId});
-    }
-}
-
-void ActivityWriter::event(const CUpti_ActivityCudaEvent2& record) const
-{
-    // The record has no time of its own.
-    if (collector::recordsBetween(m_lastCallEnd, collector::now())) {
-        collector::appendLate(CudaDependency{headOf<CudaDependency>(Dependency::EventOnStream), record.correlationId,
-                                             record.contextId, record.streamId, record.eventId,
-                                             record.cudaEventSyncId});
     }
 }
 

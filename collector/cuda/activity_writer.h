@@ -36,8 +36,6 @@ private:
     bool isTimed(std::uint64_t start, std::uint64_t end);
     void call(const CUpti_ActivityAPI& record, CUpti_CallbackDomain domain);
     void overhead(const CUpti_ActivityOverhead3& record);
-    void synchronisation(const CUpti_ActivitySynchronization2& record);
-    void event(const CUpti_ActivityCudaEvent2& record) const;
 
     // activity_writer_work.cpp
     template <class Record>

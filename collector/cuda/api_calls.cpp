@@ -27,6 +27,20 @@ bool isPoll(std::string_view name)
     return name.ends_with("EventQuery") || name.ends_with("StreamQuery");
 }
 
+std::optional<journal::Dependency> dependencyOf(std::string_view name)
+{
+    using enum journal::Dependency;
+    if (name.ends_with("EventRecord") || name.ends_with("EventRecordWithFlags"))
+        return EventOnStream;
+    if (name.ends_with("StreamWaitEvent"))
+        return StreamOnEvent;
+    if (name.ends_with("EventSynchronize") || name.ends_with("EventQuery"))
+        return HostOnEvent;
+    if (name.ends_with("StreamSynchronize") || name.ends_with("StreamQuery"))
+        return HostOnStream;
+    return name.ends_with("Synchronize") ? std::optional(HostOnDevice) : std::nullopt;
+}
+
 bool isWorthwhile(std::string_view name)
 {
     if (hasAnyOf(name, {"Get", "Node", "Attribute", "Occupancy"}))
@@ -54,7 +68,8 @@ std::vector<ApiCall> chooseCalls(const Cupti& cupti, CUpti_CallbackDomain domain
         const bool blockingCopy = hasAnyOf(name, {"Memcpy"}) && !name.ends_with("Async");
         if (isWorthwhile(name))
             calls[id]
-                = {collector::defineRegion(name, kind), isPoll(name), name.ends_with("Synchronize") || blockingCopy};
+                = {collector::defineRegion(name, kind), isPoll(name), name.ends_with("Synchronize") || blockingCopy,
+                   dependencyOf(name), hasAnyOf(symbol, {"_ptsz"})};
     }
     return calls;
 }
@@ -82,7 +97,7 @@ void ApiCalls::enable(const Cupti& cupti, CUpti_SubscriberHandle subscriber, boo
             if (call.region == journal::RegionId::None)
                 continue;
             enableRecords(id, on);
-            if (call.waits && on)
+            if ((call.waits || call.dependency) && on)
                 cupti.cuptiEnableCallback(1, subscriber, domain, id);
         }
     }

@@ -3,8 +3,9 @@
 #pragma once
 
 #include "collector/cuda/cupti_library.h"
-#include "collector/journal/format.h"
+#include "collector/journal/cuda_records.h"
 
+#include <optional>
 #include <vector>
 
 namespace warpline::cuda {
@@ -13,6 +14,8 @@ struct ApiCall {
     journal::RegionId region = journal::RegionId::None; ///< None if it is not recorded.
     bool polls = false;
     bool waits = false; ///< It may block until the GPU is done.
+    std::optional<journal::Dependency> dependency;
+    bool perThreadStream = false; ///< A null stream is the thread's own.
 };
 
 /// Only read once it is built.
@@ -24,7 +27,7 @@ public:
     /// `domain` is that of the runtime or the driver.
     ApiCall find(CUpti_CallbackDomain domain, CUpti_CallbackId id) const;
 
-    /// Switches the records of the chosen calls. The callbacks of those that wait stay on, to see them return.
+    /// Switches the records of the chosen calls. Their callbacks stay on, to see a wait return.
     void enable(const Cupti& cupti, CUpti_SubscriberHandle subscriber, bool on) const;
 
 private:

@@ -10,7 +10,7 @@
     X(cuptiGetResultString) X(cuptiSubscribe_v2) X(cuptiUnsubscribe) X(cuptiEnableCallback) X(cuptiGetCallbackName) \
     X(cuptiSetThreadIdType) X(cuptiGetTimestamp) X(cuptiGetStreamIdEx) X(cuptiActivityRegisterTimestampCallback) \
     X(cuptiActivityRegisterCallbacks) X(cuptiActivitySetAttribute) X(cuptiActivityEnable) X(cuptiActivityDisable) \
-    X(cuptiActivityEnableRuntimeApi) X(cuptiActivityEnableDriverApi) X(cuptiActivityEnableAllSyncRecords) \
+    X(cuptiActivityEnableRuntimeApi) X(cuptiActivityEnableDriverApi) \
     X(cuptiActivityConfigureUnifiedMemoryCounter) X(cuptiActivityFlushAll) X(cuptiActivityGetNextRecord) \
     X(cuptiActivityGetNumDroppedRecords)
 // clang-format on

@@ -66,12 +66,10 @@ void Session::enable()
     // CUPTI_ACTIVITY_KIND_KERNEL would run kernels one at a time.
     m_cupti.require(m_cupti.cuptiActivityEnable(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL));
     m_kinds = {CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER};
-    constexpr std::array<std::pair<CUpti_ActivityKind, const char*>, 9> others{{
+    constexpr std::array<std::pair<CUpti_ActivityKind, const char*>, 7> others{{
         {CUPTI_ACTIVITY_KIND_MEMCPY, "copies"},
         {CUPTI_ACTIVITY_KIND_MEMCPY2, "peer copies"},
         {CUPTI_ACTIVITY_KIND_MEMSET, "memsets"},
-        {CUPTI_ACTIVITY_KIND_SYNCHRONIZATION, "waits"},
-        {CUPTI_ACTIVITY_KIND_CUDA_EVENT, "events"},
         {CUPTI_ACTIVITY_KIND_MEMORY2, "allocations"},
         {CUPTI_ACTIVITY_KIND_OVERHEAD, "overheads"},
         {CUPTI_ACTIVITY_KIND_DEVICE, "device names"},
@@ -85,14 +83,14 @@ void Session::enable()
                             std::string("CUDA ") + what + " were not recorded: " + m_cupti.describe(result) + ".");
         }
     }
-    m_cupti.cuptiActivityEnableAllSyncRecords(0);
     m_calls.enable(m_cupti, m_subscriber, true);
 
     m_cupti.cuptiEnableCallback(1, m_subscriber, CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_CU_INIT_FINISHED);
     m_cupti.cuptiEnableCallback(1, m_subscriber, CUPTI_CB_DOMAIN_RUNTIME_API,
                                 CUPTI_RUNTIME_TRACE_CBID_cudaDeviceReset_v3020);
-    for (const CUpti_CallbackId id : {CUPTI_DRIVER_TRACE_CBID_cuProfilerStart, CUPTI_DRIVER_TRACE_CBID_cuProfilerStop,
-                                      CUPTI_DRIVER_TRACE_CBID_cuMemAllocManaged})
+    for (const CUpti_CallbackId id :
+         {CUPTI_DRIVER_TRACE_CBID_cuProfilerStart, CUPTI_DRIVER_TRACE_CBID_cuProfilerStop,
+          CUPTI_DRIVER_TRACE_CBID_cuMemAllocManaged, CUPTI_DRIVER_TRACE_CBID_cuEventDestroy_v2})
         m_cupti.cuptiEnableCallback(1, m_subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id);
 }
 
@@ -124,8 +122,13 @@ void Session::onCallback(CUpti_CallbackDomain domain, CUpti_CallbackId id, const
         return;
     const auto& call = *static_cast<const CUpti_CallbackData*>(data);
     const bool entering = call.callbackSite == CUPTI_API_ENTER;
-    if (const ApiCall api = m_calls.find(domain, id); api.waits) {
+    const ApiCall api = m_calls.find(domain, id);
+    if (api.dependency)
+        m_dependencies.onCall(api, call);
+    if (api.waits) {
         onWait(api.region, call, driver);
+    } else if (driver && id == CUPTI_DRIVER_TRACE_CBID_cuEventDestroy_v2 && entering) {
+        m_dependencies.forget(static_cast<const cuEventDestroy_v2_params*>(call.functionParams)->hEvent);
     } else if (!driver && id == CUPTI_RUNTIME_TRACE_CBID_cudaDeviceReset_v3020 && entering) {
         flush(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
     } else if (driver && id == CUPTI_DRIVER_TRACE_CBID_cuProfilerStart && entering) {

@@ -3,6 +3,7 @@
 
 #include "collector/cuda/activity_writer.h"
 #include "collector/cuda/buffer_pool.h"
+#include "collector/cuda/dependencies.h"
 
 #include <atomic>
 
@@ -57,6 +58,7 @@ private:
     std::vector<CUpti_ActivityKind> m_kinds;
     std::atomic<CUptiResult> m_unifiedFault = CUPTI_ERROR_NOT_INITIALIZED;
     BufferPool m_buffers;
+    Dependencies m_dependencies{m_cupti};
 
     std::mutex m_writerMutex; ///< Never held while CUPTI is asked to flush.
     ActivityWriter m_writer{m_calls};

@@ -13,7 +13,7 @@ set(example ${moved}/share/warpline/example)
 
 execute_process(COMMAND ${moved}/bin/warpline stats ${example} --report kernels
     OUTPUT_VARIABLE table COMMAND_ERROR_IS_FATAL ANY)
-if(NOT table MATCHES "jacobi_interior")
+if(NOT table MATCHES "relaxInterior")
     message(FATAL_ERROR "The installed example has no kernel table:\n${table}")
 endif()
 

@@ -91,8 +91,10 @@ private slots:
 
     void aWaitSaysWhatItIsFor()
     {
+        QCOMPARE(factsOf("cudaEventRecord"),
+                 "Correlation: 20; Dependency: event follows stream; Stream: 9; Event: 1; Event record: 20; ");
         QCOMPARE(factsOf("cudaStreamWaitEvent"),
-                 "Correlation: 7; Dependency: stream waits for event; Stream: 7; Event: 3; Event record: 12; ");
+                 "Correlation: 21; Dependency: stream waits for event; Stream: 7; Event: 1; Event record: 20; ");
     }
 
     void memoryInUseIsACounter()

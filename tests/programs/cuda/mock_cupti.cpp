@@ -89,9 +89,15 @@ void mock::emit(const void* record, std::size_t bytes)
     buffer.used += slotBytes;
 }
 
-void mock::call(CUpti_CallbackDomain domain, CUpti_CallbackId id, CUpti_ApiCallbackSite site, std::uint32_t correlation)
+void mock::call(CUpti_CallbackDomain domain, CUpti_CallbackId id, CUpti_ApiCallbackSite site, std::uint32_t correlation,
+                const void* arguments)
 {
+    thread_local std::uint64_t kept = 0;
+    CUresult result = CUDA_SUCCESS;
     CUpti_CallbackData data{};
+    data.functionParams = arguments;
+    data.functionReturnValue = &result;
+    data.correlationData = &kept;
     data.callbackSite = site;
     data.correlationId = correlation;
     if (state.callbacks.contains({domain, id}))
@@ -128,7 +134,7 @@ CUptiResult cuptiGetCallbackName(CUpti_CallbackDomain domain, std::uint32_t id, 
         {mock::launch, "cudaLaunchKernel_v7000"},       {mock::graphLaunch, "cudaGraphLaunch_v10000"},
         {mock::copy, "cudaMemcpyAsync_v3020"},          {mock::query, "cudaEventQuery_v3020"},
         {mock::waitEvent, "cudaStreamWaitEvent_v3020"}, {mock::synchronise, "cudaDeviceSynchronize_v3020"},
-        {mock::trivial, "cudaGetDevice_v3020"}};
+        {mock::trivial, "cudaGetDevice_v3020"},         {mock::recordEvent, "cudaEventRecord_v3020"}};
     if (domain != CUPTI_CB_DOMAIN_RUNTIME_API || !names.contains(id))
         return CUPTI_ERROR_INVALID_PARAMETER;
     *name = names.at(id);
@@ -162,7 +168,6 @@ CUptiResult cuptiActivityEnable(CUpti_ActivityKind kind) { return include(state.
 CUptiResult cuptiActivityDisable(CUpti_ActivityKind kind) { return include(state.kinds, kind, false); }
 CUptiResult cuptiActivityEnableRuntimeApi(CUpti_CallbackId id, std::uint8_t on) { return include(state.calls, id, on); }
 CUptiResult cuptiActivityEnableDriverApi(CUpti_CallbackId, std::uint8_t) { return CUPTI_SUCCESS; }
-CUptiResult cuptiActivityEnableAllSyncRecords(std::uint8_t) { return CUPTI_SUCCESS; }
 CUptiResult cuptiActivityConfigureUnifiedMemoryCounter(CUpti_ActivityUnifiedMemoryCounterConfig*, std::uint32_t)
     { return CUPTI_SUCCESS; }
 CUptiResult cuptiEnableCallback(std::uint32_t on, CUpti_SubscriberHandle, CUpti_CallbackDomain in, CUpti_CallbackId id)

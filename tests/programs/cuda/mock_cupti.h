@@ -12,6 +12,7 @@ inline constexpr CUpti_CallbackId launch = CUPTI_RUNTIME_TRACE_CBID_cudaLaunchKe
 inline constexpr CUpti_CallbackId graphLaunch = CUPTI_RUNTIME_TRACE_CBID_cudaGraphLaunch_v10000;
 inline constexpr CUpti_CallbackId copy = CUPTI_RUNTIME_TRACE_CBID_cudaMemcpyAsync_v3020;
 inline constexpr CUpti_CallbackId query = CUPTI_RUNTIME_TRACE_CBID_cudaEventQuery_v3020;
+inline constexpr CUpti_CallbackId recordEvent = CUPTI_RUNTIME_TRACE_CBID_cudaEventRecord_v3020;
 inline constexpr CUpti_CallbackId waitEvent = CUPTI_RUNTIME_TRACE_CBID_cudaStreamWaitEvent_v3020;
 inline constexpr CUpti_CallbackId synchronise = CUPTI_RUNTIME_TRACE_CBID_cudaDeviceSynchronize_v3020;
 inline constexpr CUpti_CallbackId trivial = CUPTI_RUNTIME_TRACE_CBID_cudaGetDevice_v3020;
@@ -27,8 +28,9 @@ void emit(const Record& record)
     emit(&record, sizeof record);
 }
 
-/// Calls the subscriber, if it asked for this.
-void call(CUpti_CallbackDomain domain, CUpti_CallbackId id, CUpti_ApiCallbackSite site, std::uint32_t correlation);
+/// Calls the subscriber, if it asked for this. The call succeeds.
+void call(CUpti_CallbackDomain domain, CUpti_CallbackId id, CUpti_ApiCallbackSite site, std::uint32_t correlation,
+          const void* arguments = nullptr);
 
 /// From now on only a forced flush delivers anything, as when all work is unfinished.
 void holdBuffers();

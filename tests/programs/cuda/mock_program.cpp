@@ -109,10 +109,18 @@ void playMemory()
 
 void playWaits()
 {
-    api(mock::waitEvent, 4000, 7);
-    mock::emit(CUpti_ActivitySynchronization2{CUPTI_ACTIVITY_KIND_SYNCHRONIZATION,
-                                              CUPTI_ACTIVITY_SYNCHRONIZATION_TYPE_STREAM_WAIT_EVENT, at(4000), at(4001),
-                                              7, 1, 7, 3, 12});
+    const auto play = [](CUpti_CallbackId id, std::uint32_t correlation, const void* arguments) {
+        mock::call(CUPTI_CB_DOMAIN_RUNTIME_API, id, CUPTI_API_ENTER, correlation, arguments);
+        mock::call(CUPTI_CB_DOMAIN_RUNTIME_API, id, CUPTI_API_EXIT, correlation, arguments);
+        api(id, 4000 + correlation * 3, correlation);
+    };
+    // The stand-in takes a stream's handle for its number.
+    // NOLINTBEGIN(performance-no-int-to-ptr)
+    const cudaEventRecord_v3020_params record{reinterpret_cast<cudaEvent_t>(0x100), reinterpret_cast<cudaStream_t>(9)};
+    const cudaStreamWaitEvent_v3020_params wait{reinterpret_cast<cudaStream_t>(7), record.event, 0};
+    // NOLINTEND(performance-no-int-to-ptr)
+    play(mock::recordEvent, 20, &record);
+    play(mock::waitEvent, 21, &wait);
     for (std::uint32_t i = 0; i < 1000; ++i)
         api(mock::query, 5000 + i * 3, 100 + i, i < 999 ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS);
 }

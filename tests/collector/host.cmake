@@ -1,0 +1,1 @@
+target_compile_definitions(${target} PRIVATE WARPLINE_STORED_DIR="${CMAKE_CURRENT_SOURCE_DIR}/stored")
