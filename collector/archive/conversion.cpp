@@ -67,8 +67,8 @@ RecordingSummary writeArchive(Recording& recording, const fs::path& folder, cons
         const RecordedProcess& process = recording.processes[i];
         summary.processes += !process.folder.empty();
         summary.ranks += !process.folder.empty() && process.rank;
-        for (const auto figure : {&RecordingSummary::threads, &RecordingSummary::streams, &RecordingSummary::events,
-                                  &RecordingSummary::kernels, &RecordingSummary::copies})
+        for (const auto figure : {&RecordingSummary::threads, &RecordingSummary::streams, &RecordingSummary::kernels,
+                                  &RecordingSummary::copies})
             summary.*figure += outcomes[i].summary.*figure;
         span = {std::min(span.from, outcomes[i].span.from), std::max(span.to, outcomes[i].span.to)};
     }
@@ -83,6 +83,7 @@ RecordingSummary writeArchive(Recording& recording, const fs::path& folder, cons
         summary.notes.push_back(loss.example);
     }
     writer.finish(span.from, span.to);
+    summary.events = writer.eventCount();
     return summary;
 }
 

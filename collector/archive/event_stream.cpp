@@ -64,12 +64,9 @@ OTF2_RegionRef EventStream::referenceOf(journal::RegionId region) const
     return found != m_process.regions.end() ? found->second.reference : m_writer.region("(name lost)");
 }
 
-void EventStream::close(std::uint64_t& events, Interval& span)
+void EventStream::close(Interval& span)
 {
-    std::uint64_t count = 0;
-    m_writer.check(OTF2_EvtWriter_GetNumberOfEvents(m_out, &count));
     m_writer.closeLocation(m_location);
-    events += count;
     span = {std::min(span.from, m_first), std::max(span.to, m_last)};
 }
 

@@ -24,8 +24,8 @@ public:
 
     OTF2_RegionRef referenceOf(journal::RegionId region) const;
 
-    /// Adds its events to `events`, and widens `span` to hold them.
-    void close(std::uint64_t& events, Interval& span);
+    /// Widens `span` to hold its events.
+    void close(Interval& span);
 
 private:
     const RecordedProcess& m_process;

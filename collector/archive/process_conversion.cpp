@@ -99,12 +99,11 @@ ProcessOutcome ProcessConversion::write(Otf2Writer& writer, const MpiConversion&
     };
     outcome.lastCall = threads.front().lastCall;
     for (const ThreadOutcome& thread : threads) {
-        outcome.summary.events += thread.events;
         widen(thread.span);
         if (isMpi(thread.lastCall) && !isMpi(outcome.lastCall))
             outcome.lastCall = thread.lastCall;
     }
-    m_freeRanges.write(writer, m_rangeLocation, outcome.summary.events, outcome.span);
+    m_freeRanges.write(writer, m_rangeLocation, outcome.span);
     widen(m_gpu.write(writer, outcome.summary).value_or(outcome.span));
     return outcome;
 }

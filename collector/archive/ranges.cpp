@@ -90,7 +90,7 @@ void FreeRanges::gather(const RecordedThread& thread, std::map<std::uint64_t, Ra
     });
 }
 
-void FreeRanges::write(Otf2Writer& writer, OTF2_LocationRef location, std::uint64_t& events, Interval& span) const
+void FreeRanges::write(Otf2Writer& writer, OTF2_LocationRef location, Interval& span) const
 {
     using Busy = std::pair<std::uint64_t, std::size_t>; // Until when, and which lane.
     std::priority_queue<Busy, std::vector<Busy>, std::greater<>> busy;
@@ -117,7 +117,7 @@ void FreeRanges::write(Otf2Writer& writer, OTF2_LocationRef location, std::uint6
                 stream.value(value, range->time.from);
             stream.leave(stream.referenceOf(range->region), range->time.to);
         }
-        stream.close(events, span);
+        stream.close(span);
     }
 }
 

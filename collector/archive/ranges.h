@@ -16,7 +16,7 @@ public:
     bool contains(std::uint64_t range) const { return m_numbers.contains(range); }
 
     /// Overlapping ranges go to further lanes of `location`.
-    void write(Otf2Writer& writer, OTF2_LocationRef location, std::uint64_t& events, Interval& span) const;
+    void write(Otf2Writer& writer, OTF2_LocationRef location, Interval& span) const;
 
 private:
     struct Range {

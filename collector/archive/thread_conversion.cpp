@@ -27,7 +27,7 @@ public:
                 write(record, timeOf(record));
         });
         advanceTo(UINT64_MAX);
-        m_stream.close(m_outcome.events, m_outcome.span);
+        m_stream.close(m_outcome.span);
         return m_outcome;
     }
 

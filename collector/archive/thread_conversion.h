@@ -23,7 +23,6 @@ struct ThreadInput {
 };
 
 struct ThreadOutcome {
-    std::uint64_t events = 0;
     Interval span{UINT64_MAX, 0};
     const RecordedRegion* lastCall = nullptr; ///< The innermost one that was open when the process ended.
 };

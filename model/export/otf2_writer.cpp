@@ -84,6 +84,15 @@ void Otf2Writer::closeLocation(OTF2_LocationRef location)
     entry.closed = true;
 }
 
+std::uint64_t Otf2Writer::eventCount() const
+{
+    const std::scoped_lock lock(m_mutex);
+    std::uint64_t count = 0;
+    for (const auto& location : m_locations)
+        count += location.events;
+    return count;
+}
+
 std::filesystem::path Otf2Writer::finish(OTF2_TimeStamp first, OTF2_TimeStamp last)
 {
     const std::scoped_lock lock(m_mutex);

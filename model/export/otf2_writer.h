@@ -66,6 +66,9 @@ public:
     /// Flushes a location and frees its buffers. finish() does it for those that are still open.
     void closeLocation(OTF2_LocationRef location);
 
+    /// Of the locations that are closed.
+    std::uint64_t eventCount() const;
+
     /// Throws unless a call of libotf2 succeeded.
     void check(OTF2_ErrorCode code) const;
 
@@ -92,7 +95,7 @@ private:
     std::filesystem::path m_folder;
     std::uint64_t m_ticksPerSecond;
     OTF2_Archive* m_archive = nullptr;
-    std::recursive_mutex m_mutex;
+    mutable std::recursive_mutex m_mutex;
     std::unordered_map<std::string, OTF2_StringRef> m_strings;
     std::map<std::tuple<OTF2_StringRef, OTF2_Paradigm, OTF2_RegionRole>, OTF2_RegionRef> m_regions;
     std::map<std::string, OTF2_AttributeRef> m_attributes;

@@ -54,6 +54,13 @@ private slots:
                  "solve(float*) 7 1000000 | early 7 1000000 | node 7 50000 | node 7 50000 | node 7 50000");
     }
 
+    void theSummaryCountsTheEventsOfTheTrace()
+    {
+        RecordingFixture run;
+        const QString summary = play(run, "all").err;
+        QVERIFY2(summary.contains(QString(" %1 events").arg(run.info()["events"].toInteger())), qPrintable(summary));
+    }
+
     void kernelsHaveTheirGeometry()
     {
         const QJsonObject solve = m_all->report("launches").first().toObject();
