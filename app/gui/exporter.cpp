@@ -23,7 +23,7 @@ PictureRequest pictureOf(const ViewState& state, const Chart& chart, const Panel
     return {.trace = state.trace(),
             .scope = state.scope(),
             .title = chart.title,
-            .makeFigure = own ? own : FigureMaker(chart.makeFigure),
+            .makeFigure = own ? own : chart.figureWith(panel.options()),
             .theme = state.scene().theme,
             .width = std::max(panel.width(), 900),
             .scale = 2};

@@ -20,7 +20,7 @@ void renderChart(const RenderRequest& request)
                      {.trace = trace,
                       .scope = resolveScope(request.scope, trace.definitions()),
                       .title = chart.title,
-                      .makeFigure = chart.makeFigure,
+                      .makeFigure = chart.figureWith({}),
                       .theme = {.dark = request.dark},
                       .width = request.width,
                       .height = request.height});

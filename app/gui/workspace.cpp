@@ -130,7 +130,7 @@ Workspace::~Workspace()
 
 void Workspace::addChart(const Chart& chart, Exporter& exporter)
 {
-    Panel* panel = chart.createPanel(m_state);
+    Panel* panel = openChart(chart, m_state);
     Entry entry{.title = chart.title, .placement = chart.placement, .panel = panel};
     const auto addExport = [&](const QString& text, const QKeySequence& key, const std::function<void()>& run) {
         entry.exports << exportAction(panel, text, run);

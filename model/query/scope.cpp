@@ -33,8 +33,11 @@ std::vector<bool> matchingFunctions(const Definitions& definitions, const Filter
     const auto matches = nameMatcher(filter);
     std::vector<bool> kept;
     kept.reserve(definitions.functions.size());
-    for (const Function& function : definitions.functions)
-        kept.push_back(matches(function.name) || matches(function.rawName));
+    for (const Function& function : definitions.functions) {
+        kept.push_back(!std::ranges::binary_search(filter.hiddenFunctions, function.rawName)
+                       && !std::ranges::binary_search(filter.hiddenGroups, definitions[function.shownGroup()].name)
+                       && (matches(function.name) || matches(function.rawName)));
+    }
     return kept;
 }
 

@@ -10,11 +10,42 @@
 
 namespace warpline {
 
+/// Both ends are inside.
+template <class Value>
+struct Bounds {
+    std::optional<Value> least;
+    std::optional<Value> most;
+
+    bool isSet() const { return least || most; }
+    bool contains(Value value) const { return (!least || *least <= value) && (!most || value <= *most); }
+    bool operator==(const Bounds&) const = default;
+};
+
+/// An empty list keeps all.
+struct MessageCriteria {
+    std::vector<std::uint32_t> tags; ///< Ascending.
+    std::vector<std::string> communicators; ///< By name.
+    Bounds<std::uint64_t> bytes;
+    Bounds<Nanoseconds> time; ///< From the send to the end of the receive.
+
+    bool operator==(const MessageCriteria&) const = default;
+};
+
+/// A filter only leaves things out. It never changes the figures of a call that it keeps: the time of a hidden call
+/// does not go to its caller.
 struct Filter {
     std::vector<ProcessId> ranks; ///< Ascending. Empty means all.
     std::string match; ///< A regular expression to find in a function's name or raw name. Empty means all.
+    std::vector<std::string> hiddenFunctions; ///< Raw names, ascending.
+    std::vector<std::string> hiddenGroups; ///< Names in Definitions::groups, ascending.
+    Bounds<Nanoseconds> duration; ///< Of calls, kernels and copies, before any clipping.
+    MessageCriteria messages;
 
     bool hasRank(ProcessId rank) const;
+
+    /// Whether matchingFunctions() may leave any out.
+    bool narrowsFunctions() const { return !match.empty() || !hiddenFunctions.empty() || !hiddenGroups.empty(); }
+    bool narrowsCalls() const { return narrowsFunctions() || duration.isSet(); }
     bool operator==(const Filter&) const = default;
 };
 

@@ -182,7 +182,7 @@ std::vector<RowPicture> queryRows(const Trace& trace, const RowsQuery& query, co
     if (query.width <= 0 || query.range.length() <= Nanoseconds{0})
         return pictures;
     const auto matching
-        = query.match.empty() ? std::vector<bool>{} : matchingFunctions(trace.definitions(), {{}, query.match});
+        = query.filter.narrowsFunctions() ? matchingFunctions(trace.definitions(), query.filter) : std::vector<bool>{};
     const auto paintLane = [&](LaneId lane) {
         throwIfStopped(stop);
         if (trace.index()[lane].times.size == 0)

@@ -12,7 +12,7 @@ struct RowsQuery {
     TimeRange range; ///< Pixel x covers range.from + range.length() * [x, x + 1) / width.
     int width = 0;
     std::vector<std::vector<LaneId>> rows; ///< Lanes that share a row are laid over each other; the busiest shows.
-    std::string match; ///< As in Filter. Other functions count as idle. This scans every record in range.
+    Filter filter; ///< Calls that it leaves out count as idle, and then every record in range is scanned.
     bool coarse = false; ///< Lets dense stretches use cells twice as wide; for more than about 256 rows.
 };
 

@@ -3,6 +3,9 @@
 #include "model/import/importer.h"
 #include "model/index/build/builder.h"
 #include "model/index/cache.h"
+#include "model/view/annotations.h"
+
+#include <tbb/task_arena.h>
 
 namespace warpline {
 namespace {
@@ -44,12 +47,22 @@ Trace Trace::open(const std::filesystem::path& path, const OpenOptions& options)
 
 Trace::Trace(std::shared_ptr<const Index> index)
     : m_index(std::move(index))
+    , m_definitions(m_index, &m_index->definitions())
 {
 }
 
-const Definitions& Trace::definitions() const
+Trace Trace::annotated(const Annotations& annotations) const
 {
-    return m_index->definitions();
+    Trace result(m_index);
+    if (annotations != Annotations{})
+        result.m_definitions = std::make_shared<const Definitions>(annotate(m_index->definitions(), annotations));
+    return result;
+}
+
+void runAtLowPriority(const std::function<void()>& queries)
+{
+    thread_local tbb::task_arena arena(tbb::task_arena::automatic, 1, tbb::task_arena::priority::low);
+    arena.execute(queries);
 }
 
 } // namespace warpline

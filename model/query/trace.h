@@ -14,6 +14,7 @@
 namespace warpline {
 
 class Index;
+struct Annotations;
 
 struct OpenOptions {
     /// Called with 0 to 1 while the index is built, from worker threads, one call at a time.
@@ -29,13 +30,20 @@ public:
 
     explicit Trace(std::shared_ptr<const Index> index);
 
-    const Definitions& definitions() const;
+    /// The same trace, with these in its definitions instead of any earlier ones. Ids stay the same. Throws Error.
+    Trace annotated(const Annotations& annotations) const;
 
-    /// For the queries' own use.
+    const Definitions& definitions() const { return *m_definitions; }
+
+    /// For the queries' own use. Its definitions have no annotations.
     const Index& index() const { return *m_index; }
 
 private:
     std::shared_ptr<const Index> m_index;
+    std::shared_ptr<const Definitions> m_definitions;
 };
+
+/// Runs queries that get the worker threads only while no others want them.
+void runAtLowPriority(const std::function<void()>& queries);
 
 } // namespace warpline

@@ -26,8 +26,8 @@ void produceFunctions(const Trace& trace, const Scope& scope, const RowSink& sin
 
     for (const FunctionStatistics& row : rows) {
         const Function& function = definitions[row.function];
-        sink({function.name, function.rawName, groupName(function.group), row.calls, toCell(row.inclusive),
-              toCell(row.exclusive)});
+        sink({function.name, function.rawName, definitions[function.shownGroup()].name, row.calls,
+              toCell(row.inclusive), toCell(row.exclusive)});
     }
 }
 

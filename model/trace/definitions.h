@@ -6,20 +6,42 @@
 #include "model/trace/ids.h"
 #include "model/trace/problems.h"
 
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace warpline {
+
+/// 0xRRGGBB.
+using Color = std::uint32_t;
+
+struct GroupStyle {
+    std::string name;
+    std::optional<Color> color; ///< Only if the user chose one.
+};
+
+inline std::vector<GroupStyle> builtInGroups()
+{
+    std::vector<GroupStyle> groups;
+    for (std::size_t i = 0; i < groupCount; ++i)
+        groups.push_back({std::string(groupName(static_cast<Group>(i)))});
+    return groups;
+}
 
 /// A name in a group. A kernel and a host function may share a name; they are two functions.
 struct Function {
     std::string rawName; ///< As in the trace.
     std::string name; ///< Demangled. May be tens of kilobytes long.
     std::string shortName; ///< For labels: no return type, namespaces or parameters; long templates folded.
-    Group group = Group::Application;
+    Group group = Group::Application; ///< What kind of thing it is. Always a built-in group.
     std::string file;
     std::uint32_t line = 0;
     bool used = false; ///< False if no event refers to it; its texts are then empty.
+    std::optional<Group> userGroup;
+    std::optional<Color> color;
+
+    /// The group that it is listed, summed and coloured under: a place in Definitions::groups.
+    Group shownGroup() const { return userGroup.value_or(group); }
 };
 
 struct Node {
@@ -60,12 +82,15 @@ struct Counter {
     bool accumulated = false;
 };
 
-/// A note that came with the trace.
+/// A note that came with the trace, or one of the user's.
 struct Marker {
     TimeRange range;
     std::string category;
     std::string text;
     std::string scope; ///< Empty for the whole trace.
+    bool own = false; ///< The user's.
+
+    bool operator==(const Marker&) const = default;
 };
 
 struct Definitions {
@@ -78,6 +103,7 @@ struct Definitions {
     std::uint64_t kernels = 0;
     std::uint64_t copies = 0;
 
+    std::vector<GroupStyle> groups = builtInGroups(); ///< The user's own follow the built-in ones.
     std::vector<Function> functions;
     std::vector<Node> nodes;
     std::vector<Process> processes;
@@ -88,6 +114,7 @@ struct Definitions {
     std::vector<Marker> markers;
     std::vector<Problem> problems;
 
+    const GroupStyle& operator[](Group id) const { return groups[indexOf(id)]; }
     const Function& operator[](FunctionId id) const { return functions[indexOf(id)]; }
     const Node& operator[](NodeId id) const { return nodes[indexOf(id)]; }
     const Process& operator[](ProcessId id) const { return processes[indexOf(id)]; }

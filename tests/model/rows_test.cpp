@@ -65,8 +65,7 @@ void checkRow(const RandomTrace& random, const Scope& scope, const TrueLane& lan
 {
     const Time from = scope.range.from.count();
     const Time step = scope.range.length().count() / rowWidth + 1;
-    const RowsQuery query{
-        {scope.range.from, Nanoseconds{from + step * rowWidth}}, rowWidth, {{lane.id}}, scope.filter.match};
+    const RowsQuery query{{scope.range.from, Nanoseconds{from + step * rowWidth}}, rowWidth, {{lane.id}}, scope.filter};
     const RowPicture picture = queryRows(random.trace, query).at(0);
     std::vector<const Run*> runs(rowWidth);
     int end = 0;

@@ -28,7 +28,7 @@ class PanelsTest : public QObject {
         }
     }
 
-    void showChart(std::string_view name) { show(findChart(name).createPanel(*m_state)); }
+    void showChart(std::string_view name) { show(openChart(findChart(name), *m_state)); }
     void select(LocationId location, Nanoseconds time)
     {
         m_state->select(queryCallAt(m_state->trace(), {location}, time)->id);

@@ -16,7 +16,7 @@ class PictureTest : public QObject {
     PictureRequest requestFor(const Chart& chart) const
     {
         const Trace trace = m_sample.open();
-        return {trace, {trace.definitions().wholeRange()}, chart.title, chart.makeFigure};
+        return {trace, {trace.definitions().wholeRange()}, chart.title, chart.figureWith({})};
     }
 
     QByteArray written(const QString& name, const PictureRequest& request) const

@@ -7,6 +7,13 @@ Chart timelineChart();
 Chart functionsChart();
 Chart kernelsChart();
 
+FigureMaker Chart::figureWith(const ChartOptions& chosen) const
+{
+    return [make = makeFigure, chosen](const Scene& scene, const Scope& scope, const std::stop_token& stop) {
+        return make(scene, scope, chosen, stop);
+    };
+}
+
 std::span<const Chart> allCharts()
 {
     static const std::array charts{

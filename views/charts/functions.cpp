@@ -48,7 +48,7 @@ Chart functionsChart()
             .report = "functions",
             .createPanel = [](ViewState& state) -> Panel* { return new TablePanel(state, functionTable); },
             .makeFigure
-            = [](const Scene& scene, const Scope& scope,
+            = [](const Scene& scene, const Scope& scope, const ChartOptions&,
                  const std::stop_token& stop) { return tableFigure(scene, functionTable(scene.trace, scope, stop)); }};
 }
 

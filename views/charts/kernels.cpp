@@ -72,7 +72,7 @@ Chart kernelsChart()
             .opensWith = [](const Definitions& definitions) { return definitions.kernels > 0; },
             .createPanel = [](ViewState& state) -> Panel* { return new TablePanel(state, kernelTable); },
             .makeFigure
-            = [](const Scene& scene, const Scope& scope,
+            = [](const Scene& scene, const Scope& scope, const ChartOptions&,
                  const std::stop_token& stop) { return tableFigure(scene, kernelTable(scene.trace, scope, stop)); }};
 }
 

@@ -40,7 +40,7 @@ void paintLoads(QPainter& painter, const Scene& scene, const std::vector<GroupLo
             const double x = box.left() + static_cast<double>(i) * step;
             outline << QPointF(x, y) << QPointF(x + step, y);
         }
-        painter.setBrush(scene.theme.color(group));
+        painter.setBrush(scene.color(group));
         painter.drawPolygon(outline << box.bottomRight());
     }
 }
@@ -87,7 +87,7 @@ public:
         connect(&m_job, &Job::failed, &state, &ViewState::failed);
         connect(&state, &ViewState::rangeChanged, this, qOverload<>(&QWidget::update));
         connect(&state, &ViewState::filterChanged, this, qOverload<>(&QWidget::update));
-        connect(&state, &ViewState::themeChanged, this, [this] { m_requested = {}; });
+        connect(&state, &ViewState::sceneChanged, this, [this] { m_requested = {}; });
     }
 
 protected:
@@ -197,7 +197,7 @@ private:
     Job m_job{this};
 };
 
-Figure overviewFigure(const Scene& scene, const Scope& scope, const std::stop_token&)
+Figure overviewFigure(const Scene& scene, const Scope& scope, const ChartOptions&, const std::stop_token&)
 {
     return {.height = rulerHeight(scene) + 10 * scene.line(),
             .legend = groupsInUse(scene.definitions()),

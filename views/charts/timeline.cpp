@@ -51,7 +51,7 @@ Figure timelineFigure(const Scene& scene, const Scope& scope, const TimelineOpti
                             .launches = options.launches};
     std::set<Group> groups;
     for (const FunctionStatistics& entry : queryFunctions(scene.trace, scope, stop))
-        groups.insert(scene.definitions()[entry.function].group);
+        groups.insert(scene.definitions()[entry.function].shownGroup());
     groups.erase(Group::Idle);
     const double plotHeight
         = std::clamp(view.layout->height() * scene.line() * 1.6, 4.0 * scene.line(), tallestUsualPlot);
@@ -68,7 +68,7 @@ Chart timelineChart()
             .title = "Timeline",
             .placement = Placement::Centre,
             .createPanel = [](ViewState& state) -> Panel* { return new TimelinePanel(state); },
-            .makeFigure = [](const Scene& scene, const Scope& scope,
+            .makeFigure = [](const Scene& scene, const Scope& scope, const ChartOptions&,
                              const std::stop_token& stop) { return timelineFigure(scene, scope, {}, stop); }};
 }
 

@@ -1,6 +1,7 @@
 #include "views/core/job.h"
 
-#include "model/trace/errors.h"
+#include "model/query/query_progress.h"
+#include "model/query/trace.h"
 
 #include <utility>
 
@@ -19,8 +20,9 @@ Failure currentFailure()
     }
 }
 
-Job::Job(QObject* parent, std::chrono::milliseconds grace)
+Job::Job(QObject* parent, std::chrono::milliseconds grace, JobPriority priority)
     : QObject(parent)
+    , m_priority(priority)
 {
     m_thread.setMaxThreadCount(1);
     // Qt caches glyphs per thread, so a new thread would make the first frame after each pause slow.
@@ -45,6 +47,11 @@ void Job::cancel()
     ++m_number;
 }
 
+std::optional<double> Job::progress() const
+{
+    return m_running ? m_watch->share() : std::nullopt;
+}
+
 void Job::submit(Task task)
 {
     m_waiting = std::move(task);
@@ -59,12 +66,16 @@ void Job::launchWaiting()
     Task task = std::exchange(m_waiting, nullptr);
     cancel();
     m_stop = {};
+    m_watch = std::make_unique<ProgressWatch>(m_stop.get_token());
     m_running = true;
     m_grace.start();
     m_thread.start([this, task = std::move(task), stop = m_stop.get_token(), number = m_number] {
         Delivery deliver;
         try {
-            deliver = task(stop);
+            if (m_priority == JobPriority::Low)
+                runAtLowPriority([&] { deliver = task(stop); });
+            else
+                deliver = task(stop);
         } catch (const Cancelled&) {
             return;
         } catch (const std::exception&) {

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <stop_token>
 
 namespace warpline {
@@ -19,13 +20,20 @@ struct Failure {
 /// Describes the exception that is being handled.
 Failure currentFailure();
 
+enum class JobPriority : std::uint8_t {
+    Normal,
+    Low, ///< Its queries get the worker threads only while no other job wants them.
+};
+
+class ProgressWatch;
+
 class Job : public QObject {
     Q_OBJECT
 
 public:
     /// A running job is left `grace` to finish before the next one displaces it. Without that, a steady drag would
     /// stop every frame just before it is done.
-    explicit Job(QObject* parent, std::chrono::milliseconds grace = {});
+    explicit Job(QObject* parent, std::chrono::milliseconds grace = {}, JobPriority priority = JobPriority::Normal);
 
     /// Stops the work and waits for it.
     ~Job() override;
@@ -43,6 +51,9 @@ public:
     void cancel();
     bool isBusy() const { return m_running; }
 
+    /// From 0 to 1. Empty unless the work is a query that counts.
+    std::optional<double> progress() const;
+
 signals:
     void failed(const warpline::Failure& failure);
 
@@ -54,6 +65,8 @@ private:
     void launchWaiting();
     void finish(std::uint64_t number, const Delivery& deliver);
 
+    JobPriority m_priority;
+    std::unique_ptr<ProgressWatch> m_watch;
     QThreadPool m_thread;
     QTimer m_grace;
     std::stop_source m_stop;

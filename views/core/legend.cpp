@@ -14,7 +14,7 @@ std::vector<QRect> legendCells(const Scene& scene, const std::vector<Group>& gro
     std::vector<QRect> cells;
     QPoint at;
     for (const Group group : groups) {
-        const QSize size(metrics.horizontalAdvance(displayText(groupName(group))) + 2 * scene.line(),
+        const QSize size(metrics.horizontalAdvance(displayText(scene.definitions()[group].name, 40)) + 2 * scene.line(),
                          scene.line() * 3 / 2);
         if (at.x() > 0 && at.x() + size.width() > width)
             at = {0, at.y() + size.height()};
@@ -28,12 +28,14 @@ std::vector<QRect> legendCells(const Scene& scene, const std::vector<Group>& gro
 
 std::vector<Group> groupsInUse(const Definitions& definitions)
 {
-    std::array<bool, groupCount> used{};
-    for (const Function& function : definitions.functions)
-        used[indexOf(function.group)] |= function.used;
+    std::vector<bool> used(definitions.groups.size());
+    for (const Function& function : definitions.functions) {
+        if (function.used)
+            used[indexOf(function.shownGroup())] = true;
+    }
     std::vector<Group> groups;
-    for (std::size_t i = 0; i < indexOf(Group::Idle); ++i) {
-        if (used[i])
+    for (std::size_t i = 0; i < used.size(); ++i) {
+        if (used[i] && i != indexOf(Group::Idle))
             groups.push_back(static_cast<Group>(i));
     }
     return groups;
@@ -51,8 +53,8 @@ void paintLegend(QPainter& painter, const Scene& scene, const std::vector<Group>
     painter.setPen(scene.theme.muted());
     for (std::size_t i = 0; i < groups.size(); ++i) {
         const QRect cell = cells[i].translated(area.topLeft());
-        const int taken = paintSwatch(painter, scene, cell, scene.theme.color(groups[i]));
-        drawElided(painter, cell.adjusted(taken, 0, 0, 0), displayText(groupName(groups[i])));
+        const int taken = paintSwatch(painter, scene, cell, scene.color(groups[i]));
+        drawElided(painter, cell.adjusted(taken, 0, 0, 0), displayText(scene.definitions()[groups[i]].name, 40));
     }
 }
 

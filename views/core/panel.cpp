@@ -11,13 +11,31 @@ namespace warpline {
 Panel::Panel(ViewState& state)
     : m_state(state)
 {
-    connect(&state, &ViewState::themeChanged, this, qOverload<>(&QWidget::update));
+    connect(&state, &ViewState::sceneChanged, this, qOverload<>(&QWidget::update));
 }
 
 void Panel::setNote(const QString& note)
 {
     m_note = note;
     emit noteChanged(note);
+}
+
+void Panel::setOptions(const ChartOptions& options)
+{
+    if (options == m_options)
+        return;
+    m_options = options;
+    emit optionsChanged();
+}
+
+void Panel::setOption(const std::string& key, const std::string& value)
+{
+    ChartOptions next = m_options;
+    if (value.empty())
+        next.values.erase(key);
+    else
+        next.values[key] = value;
+    setOptions(next);
 }
 
 void Panel::addActionsAt(QMenu&, QPoint) { }

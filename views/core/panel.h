@@ -1,6 +1,7 @@
-// What all panels share: the view state, a note for the title bar, and a menu made of the panel's actions.
+// What all panels share: the view state, options, a note for the title bar, and a menu made of the panel's actions.
 #pragma once
 
+#include "views/core/chart_options.h"
 #include "views/core/figure.h"
 #include "views/core/view_state.h"
 
@@ -21,7 +22,15 @@ public:
     /// The chart as this panel's options have it. Empty if that is no different from the chart's own figure.
     virtual FigureMaker figureMaker() const { return {}; }
 
+    /// All that must be kept to bring this panel back as it is.
+    const ChartOptions& options() const { return m_options; }
+    void setOptions(const ChartOptions& options);
+
+    /// An empty value stands for the default.
+    void setOption(const std::string& key, const std::string& value);
+
 signals:
+    void optionsChanged();
     void noteChanged(const QString& note);
 
 protected:
@@ -38,6 +47,7 @@ protected:
 private:
     ViewState& m_state;
     QString m_note;
+    ChartOptions m_options;
 };
 
 /// Says in the middle of `area` why a chart is empty.

@@ -2,10 +2,32 @@
 
 #include <QFontMetrics>
 
+#include <algorithm>
+
 namespace warpline {
+
+namespace {
+
+QRgb shadeOf(QRgb groupColor, const Function& function, bool colorBlind)
+{
+    // FNV-1a, because qHash may differ between machines and versions.
+    std::uint32_t hash = 2166136261U;
+    for (const char character : function.shortName)
+        hash = (hash ^ static_cast<unsigned char>(character)) * 16777619U;
+    constexpr std::array shades{-0.2, -0.13, -0.06, 0.0, 0.07, 0.14, 0.21};
+    // Lightness is part of what keeps the safe colours apart, so their shades stay closer.
+    const double shade = shades[(hash >> 8) % shades.size()] * (colorBlind ? 0.5 : 1);
+    return mixColors(groupColor, shade < 0 ? 0 : 0xffffff, std::abs(shade));
+}
+
+} // namespace
 
 QColor Theme::color(Group group) const
 {
+    if (indexOf(group) >= groupCount) {
+        constexpr std::array<QRgb, 6> own{0xe8743b, 0xd65c9c, 0x4aa8d8, 0xc2b236, 0x5a6ac8, 0x2f8f7f};
+        return own[(indexOf(group) - groupCount) % own.size()];
+    }
     struct Pair {
         QRgb usual;
         QRgb safe; ///< From the palettes of Okabe and Ito, and of Paul Tol.
@@ -31,16 +53,21 @@ QColor Theme::color(Group group) const
     return colorBlind ? pair.safe : pair.usual;
 }
 
-QColor Theme::color(const Function& function) const
+QColor Theme::seriesColor(std::size_t place) const
 {
-    // FNV-1a, because qHash may differ between machines and versions.
-    std::uint32_t hash = 2166136261U;
-    for (const char character : function.shortName)
-        hash = (hash ^ static_cast<unsigned char>(character)) * 16777619U;
-    constexpr std::array shades{-0.2, -0.13, -0.06, 0.0, 0.07, 0.14, 0.21};
-    // Lightness is part of what keeps the safe colours apart, so their shades stay closer.
-    const double shade = shades[(hash >> 8) % shades.size()] * (colorBlind ? 0.5 : 1);
-    return mixColors(color(function.group).rgb(), shade < 0 ? 0 : 0xffffff, std::abs(shade));
+    using enum Group;
+    constexpr std::array order{Kernel, Threads, Application, Mpi, CudaApi, Copy, Io, OpenAcc, Nvtx, Overhead};
+    return color(order[place % order.size()]);
+}
+
+QRgb heatColor(double share)
+{
+    // Nine evenly spaced colours of viridis, by van der Walt and Smith (CC0).
+    constexpr std::array<QRgb, 9> stops{0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c,
+                                        0x28ae80, 0x5ec962, 0xaddc30, 0xfde725};
+    const double place = (share > 0 ? std::min(share, 1.0) : 0) * (stops.size() - 1);
+    const std::size_t low = std::min(static_cast<std::size_t>(place), stops.size() - 2);
+    return mixColors(stops[low], stops[low + 1], place - static_cast<double>(low));
 }
 
 QColor inkOn(QRgb background)
@@ -58,8 +85,15 @@ Scene::Scene(Trace sceneTrace, Theme sceneTheme, const QFont& sceneFont)
     auto colors = std::make_shared<std::vector<QRgb>>();
     colors->reserve(definitions().functions.size());
     for (const Function& function : definitions().functions)
-        colors->push_back(theme.color(function).rgb());
+        colors->push_back(function.color ? 0xff000000 | *function.color
+                                         : shadeOf(color(function.shownGroup()).rgb(), function, theme.colorBlind));
     m_colors = std::move(colors);
+}
+
+QColor Scene::color(Group group) const
+{
+    const std::optional<Color>& chosen = definitions()[group].color;
+    return chosen ? QColor(*chosen) : theme.color(group);
 }
 
 QFont Scene::boldFont() const

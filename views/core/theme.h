@@ -23,10 +23,11 @@ struct Theme {
     QColor highlight() const { return dark ? 0x2b3b58U : 0xe4edfbU; }
     QColor warning() const { return dark ? 0xff8a80U : 0xc0362cU; }
 
+    /// The colour that a group has until the user chooses one.
     QColor color(Group group) const;
 
-    /// A shade of its group's colour. It follows the name, so it is the same in every trace.
-    QColor color(const Function& function) const;
+    /// For things that are told apart only by their place in a list, such as a chart's lines. It repeats.
+    QColor seriesColor(std::size_t place) const;
 
     bool operator==(const Theme&) const = default;
 };
@@ -40,6 +41,9 @@ inline QRgb mixColors(QRgb under, QRgb over, double share)
     return 0xff000000 | mix(0xff00ff) | mix(0x00ff00);
 }
 
+/// A perceptual scale for heat maps, from 0 to 1.
+QRgb heatColor(double share);
+
 /// Black or white, whichever reads better on `background`.
 QColor inkOn(QRgb background);
 
@@ -49,6 +53,9 @@ public:
     Scene(Trace sceneTrace, Theme sceneTheme, const QFont& sceneFont);
 
     const Definitions& definitions() const { return trace.definitions(); }
+    QColor color(Group group) const;
+
+    /// A shade of its group's colour. It follows the name, so it is the same in every trace.
     QRgb color(FunctionId function) const { return (*m_colors)[indexOf(function)]; }
     QFont boldFont() const;
 

@@ -24,7 +24,17 @@ ViewState::ViewState(Scene scene)
 void ViewState::setTheme(Theme theme)
 {
     m_scene = Scene(m_scene.trace, theme, m_scene.font);
-    emit themeChanged();
+    emit sceneChanged();
+}
+
+void ViewState::setAnnotations(const Annotations& annotations)
+{
+    if (annotations == m_annotations)
+        return;
+    m_scene = Scene(m_scene.trace.annotated(annotations), m_scene.theme, m_scene.font);
+    m_annotations = annotations;
+    emit sceneChanged();
+    emit annotationsChanged();
 }
 
 void ViewState::setFilter(const Filter& filter)

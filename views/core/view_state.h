@@ -2,6 +2,8 @@
 #pragma once
 
 #include "model/query/details.h"
+#include "model/query/instances.h"
+#include "model/view/annotations.h"
 #include "views/core/job.h"
 #include "views/core/theme.h"
 
@@ -34,6 +36,14 @@ public:
 
     void setTheme(Theme theme);
     void setFilter(const Filter& filter);
+
+    /// Gives the scene another trace, so a reference to its definitions lasts only until then. Throws Error, and then
+    /// changes nothing.
+    void setAnnotations(const Annotations& annotations);
+    const Annotations& annotations() const { return m_annotations; }
+
+    /// Lists the calls or messages behind a figure, for the user to step through.
+    void showInstances(const QString& title, const InstanceFinder& find) { emit instancesRequested(title, find); }
 
     /// One step that can be undone.
     void zoomTo(TimeRange range);
@@ -69,7 +79,12 @@ signals:
     void rangeChanged();
     void filterChanged();
     void selectionChanged();
-    void themeChanged();
+    void sceneChanged(); ///< The theme or the annotations.
+    void annotationsChanged();
+    void instancesRequested(const QString& title, const warpline::InstanceFinder& find);
+
+    /// "instances", "source" or another panel that there is only one of.
+    void panelRequested(const QString& name);
     void revealRequested(warpline::LaneId lane);
     void failed(const warpline::Failure& failure);
 
@@ -79,6 +94,7 @@ private:
 
     Scene m_scene;
     Scope m_scope;
+    Annotations m_annotations;
     Selection m_selection;
     std::vector<TimeRange> m_undo;
     std::vector<TimeRange> m_redo;

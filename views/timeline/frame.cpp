@@ -93,7 +93,7 @@ QString TimelineFrame::emptyReason() const
 TimelineFrame queryFrame(const Trace& trace, const TimelineView& view, const std::stop_token& stop)
 {
     TimelineFrame frame{.view = view};
-    RowsQuery query{.range = view.scope.range, .width = view.deviceWidth(), .match = view.scope.filter.match};
+    RowsQuery query{.range = view.scope.range, .width = view.deviceWidth(), .filter = view.scope.filter};
     const int gap = view.rowHeight < 4 ? 0 : std::max(1, qRound(view.gap() * view.scale));
     for (const Row& row : view.visibleRows()) {
         if (row.lanes.empty())

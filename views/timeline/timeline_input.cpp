@@ -149,8 +149,8 @@ void TimelinePanel::click(QPointF point)
     } else if (pick.call) {
         state().select(pick.call->id);
     } else if (row && row->fold && (point.x() < 0 || row->isHeading())) {
-        if (m_options.folds.erase(*row->fold) == 0)
-            m_options.folds.insert(*row->fold);
+        if (m_timelineOptions.folds.erase(*row->fold) == 0)
+            m_timelineOptions.folds.insert(*row->fold);
         layOutRows();
     } else {
         state().clearSelection();

@@ -32,7 +32,7 @@ TimelinePanel::TimelinePanel(ViewState& state)
         m_measurement.reset();
         update();
     });
-    connect(&state, &ViewState::themeChanged, this, [this] {
+    connect(&state, &ViewState::sceneChanged, this, [this] {
         m_requested = {};
         requestFrame();
     });
@@ -51,16 +51,16 @@ void TimelinePanel::addOptions()
         });
     };
     const Definitions& definitions = state().definitions();
-    addToggle("Message Lines", Qt::Key_L, &m_options.messages, definitions.messages > 0);
-    addToggle("Launch Links", Qt::Key_K, &m_options.launches, definitions.kernels + definitions.copies > 0);
+    addToggle("Message Lines", Qt::Key_L, &m_timelineOptions.messages, definitions.messages > 0);
+    addToggle("Launch Links", Qt::Key_K, &m_timelineOptions.launches, definitions.kernels + definitions.copies > 0);
     addToggle("Fit All Rows", Qt::Key_R, &m_fitRows, true);
     addAction("Fold All Ranks", Qt::Key_BracketLeft, this, [this] {
         for (std::size_t rank = 0; rank < state().definitions().processes.size(); ++rank)
-            m_options.folds.emplace(RowKind::Process, rank);
+            m_timelineOptions.folds.emplace(RowKind::Process, rank);
         layOutRows();
     });
     addAction("Unfold All", Qt::Key_BracketRight, this, [this] {
-        m_options.folds.clear();
+        m_timelineOptions.folds.clear();
         layOutRows();
     });
 }
@@ -86,13 +86,13 @@ TimelineView TimelinePanel::view() const
             .scale = devicePixelRatioF(),
             .rowHeight = rowHeight(),
             .scroll = static_cast<double>(m_scrollBar->value()),
-            .messages = m_options.messages,
-            .launches = m_options.launches};
+            .messages = m_timelineOptions.messages,
+            .launches = m_timelineOptions.launches};
 }
 
 FigureMaker TimelinePanel::figureMaker() const
 {
-    return [options = m_options](const Scene& figureScene, const Scope& scope, const std::stop_token& stop) {
+    return [options = m_timelineOptions](const Scene& figureScene, const Scope& scope, const std::stop_token& stop) {
         return timelineFigure(figureScene, scope, options, stop);
     };
 }
@@ -104,7 +104,7 @@ QSize TimelinePanel::minimumSizeHint() const
 
 void TimelinePanel::layOutRows()
 {
-    m_layout = std::make_shared<RowLayout>(state().definitions(), state().filter(), m_options.folds);
+    m_layout = std::make_shared<RowLayout>(state().definitions(), state().filter(), m_timelineOptions.folds);
     fitScrollBar();
 }
 
@@ -148,7 +148,7 @@ void TimelinePanel::requestFrame()
 void TimelinePanel::reveal(LaneId lane)
 {
     for (const Row* row = m_layout->rowOf(lane); row && row->folded; row = m_layout->rowOf(lane)) {
-        m_options.folds.erase(*row->fold);
+        m_timelineOptions.folds.erase(*row->fold);
         layOutRows();
     }
     const TimelineView now = view();

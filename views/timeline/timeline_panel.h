@@ -68,7 +68,7 @@ private:
     void trackPointer();
     QString toolTipAt(QPointF point) const;
 
-    TimelineOptions m_options;
+    TimelineOptions m_timelineOptions;
     bool m_fitRows = false;
     std::shared_ptr<const RowLayout> m_layout;
     std::vector<Group> m_legend;

@@ -1,5 +1,5 @@
-warpline_add_tests(warpline_window_tests
-    SOURCES window_export_test.cpp window_input_test.cpp window_opening_test.cpp window_driver.cpp
+file(GLOB sources CONFIGURE_DEPENDS window_*.cpp)
+warpline_add_tests(warpline_window_tests SOURCES ${sources}
     LIBRARIES warpline_window warpline_view_test_support)
 
 warpline_add_tests(warpline_launcher_tests

@@ -1,0 +1,48 @@
+// A chart's options, as text. The same keys and values serve its menu, `render --option` and saved views, so none is
+// ever renamed or removed.
+#pragma once
+
+#include <QKeySequence>
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace warpline {
+
+/// Only what differs from the defaults. A value may name something that this trace lacks; the default then holds.
+class ChartOptions {
+public:
+    std::string get(const std::string& key, const std::string& otherwise = {}) const
+    {
+        const auto found = values.find(key);
+        return found != values.end() ? found->second : otherwise;
+    }
+
+    bool isOn(const std::string& key, bool otherwise) const { return get(key, otherwise ? "on" : "off") == "on"; }
+    bool operator==(const ChartOptions&) const = default;
+
+    std::map<std::string, std::string> values;
+};
+
+struct OptionChoice {
+    std::string value;
+    QString label;
+};
+
+enum class OptionKind : std::uint8_t {
+    Choice,
+    SwitchOn, ///< "on" or "off", and on by default.
+    SwitchOff,
+    Text, ///< The panel has its own way to set it.
+};
+
+struct OptionSpec {
+    std::string key;
+    QString title;
+    OptionKind kind = OptionKind::Choice;
+    std::vector<OptionChoice> choices; ///< The first is the default.
+    QKeySequence shortcut; ///< Of a switch.
+};
+
+} // namespace warpline
