@@ -5,7 +5,6 @@
 #include <cmath>
 
 namespace warpline {
-namespace {
 
 double counterValue(const Counter& counter, std::uint64_t bits)
 {
@@ -15,8 +14,6 @@ double counterValue(const Counter& counter, std::uint64_t bits)
         return static_cast<double>(static_cast<std::int64_t>(bits)) * counter.scale;
     return static_cast<double>(bits) * counter.scale;
 }
-
-} // namespace
 
 std::vector<CounterStatistics> queryCounters(const Trace& trace, const Scope& scope, const std::stop_token& stop)
 {

@@ -6,6 +6,9 @@
 
 namespace warpline {
 
+/// A stored sample in the counter's unit.
+double counterValue(const Counter& counter, std::uint64_t bits);
+
 /// Values are scaled to the counter's unit.
 struct CounterStatistics {
     CounterId counter = CounterId::None;
