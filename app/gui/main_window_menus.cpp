@@ -134,8 +134,8 @@ void MainWindow::addFileMenu()
 void MainWindow::addEditMenu()
 {
     QMenu* menu = menuBar()->addMenu("&Edit");
-    addTool(addTraceAction(menu, "&Undo Zoom", {Qt::CTRL | Qt::Key_Z}, &ViewState::undoZoom, &ViewState::canUndo), "‹");
-    addTool(addTraceAction(menu, "&Redo Zoom", {Qt::CTRL | Qt::SHIFT | Qt::Key_Z}, &ViewState::redoZoom,
+    addTool(addTraceAction(menu, "&Undo Zoom", {Qt::CTRL | Qt::Key_Z}, &ViewState::undo, &ViewState::canUndo), "‹");
+    addTool(addTraceAction(menu, "&Redo Zoom", {Qt::CTRL | Qt::SHIFT | Qt::Key_Z}, &ViewState::redo,
                            &ViewState::canRedo),
             "›");
     menu->addSeparator();

@@ -124,7 +124,7 @@ private:
 MessageLines queryMessageLines(const Trace& trace, const LinesQuery& query, const std::stop_token& stop)
 {
     const Index& index = trace.index();
-    const MessageFilter filter(index, query.scope.filter);
+    const MessageFilter filter(trace, query.scope.filter);
     auto locations = matchingLocations(trace.definitions(), query.scope.filter);
     std::erase_if(locations, [&](LocationId location) { return index[location].messages.rows.size == 0; });
     std::vector<std::optional<SenderLines>> senders(locations.size());

@@ -41,25 +41,50 @@ CrossingRows::CrossingRows(const Index& index, const MessageStore& store, TimeRa
                              std::min((*block + 1) * blockSize, store.rows.size));
 }
 
+MessageFilter::MessageFilter(const Trace& trace, const Filter& filter)
+    : MessageFilter(trace.index(), trace.definitions(), filter)
+{
+}
+
 MessageFilter::MessageFilter(const Index& index, const Filter& filter)
+    : MessageFilter(index, index.definitions(), filter)
+{
+}
+
+MessageFilter::MessageFilter(const Index& index, const Definitions& definitions, const Filter& filter)
     : m_index(index)
     , m_filter(filter)
+    , m_calls(definitions, filter)
+    , m_communicators(matchingCommunicators(definitions, filter))
+    , m_keepsAll(filter.ranks.empty() && !filter.narrowsFunctions() && filter.messages == MessageCriteria{})
 {
-    if (!filter.match.empty())
-        m_functions = matchingFunctions(index.definitions(), filter);
 }
 
 bool MessageFilter::keeps(LocationId sender, const MessageRow& row) const
 {
-    return m_filter.hasRank(static_cast<ProcessId>(row.receiver))
-        && (m_filter.match.empty() || keepsCall(indexOf(sender), row.sendCall1)
-            || keepsCall(row.receiverLocation1 - 1, row.receiveCall1));
+    if (m_keepsAll)
+        return true;
+    if (!m_filter.hasRank(static_cast<ProcessId>(row.receiver)) || !meetsCriteria(row))
+        return false;
+    if (row.sendCall1 == 0 && row.receiveCall1 == 0)
+        return m_calls.keepsNameless();
+    return m_calls.keepsAllFunctions() || keepsCall(indexOf(sender), row.sendCall1)
+        || keepsCall(row.receiverLocation1 - 1, row.receiveCall1);
+}
+
+bool MessageFilter::meetsCriteria(const MessageRow& row) const
+{
+    const MessageCriteria& criteria = m_filter.messages;
+    const Nanoseconds time = Nanoseconds(row.receiveTime) - Nanoseconds(row.sendTime);
+    return criteria.bytes.contains(row.bytes)
+        && (!criteria.time.isSet() || (row.receiverLocation1 != 0 && criteria.time.contains(time)))
+        && (criteria.communicators.empty() || m_communicators[row.communicator])
+        && (criteria.tags.empty() || std::ranges::binary_search(criteria.tags, static_cast<std::uint32_t>(row.tag)));
 }
 
 bool MessageFilter::keepsCall(std::uint64_t location, std::uint64_t call1) const
 {
-    return call1 != 0
-        && m_functions[indexOf(Lane(m_index, {static_cast<LocationId>(location), 0}).functionAfter(call1 - 1))];
+    return call1 != 0 && m_calls.keeps(Lane(m_index, {static_cast<LocationId>(location), 0}).functionAfter(call1 - 1));
 }
 
 } // namespace warpline

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/index/index.h"
+#include "model/query/call_filter.h"
 #include "model/query/messages.h"
 
 namespace warpline {
@@ -18,21 +19,30 @@ struct CrossingRows {
     std::vector<RowSpan> outside;
 };
 
+/// `filter` must outlive it.
 class MessageFilter {
 public:
+    MessageFilter(const Trace& trace, const Filter& filter);
+
+    /// Does not know the user's groups.
     MessageFilter(const Index& index, const Filter& filter);
 
-    bool keepsAll() const { return m_filter.ranks.empty() && m_filter.match.empty(); }
+    bool keepsAll() const { return m_keepsAll; }
 
     /// `sender` is of a rank that the filter keeps.
     bool keeps(LocationId sender, const MessageRow& row) const;
 
 private:
+    MessageFilter(const Index& index, const Definitions& definitions, const Filter& filter);
+
+    bool meetsCriteria(const MessageRow& row) const;
     bool keepsCall(std::uint64_t location, std::uint64_t call1) const;
 
     const Index& m_index;
     const Filter& m_filter;
-    std::vector<bool> m_functions;
+    CallFilter m_calls;
+    std::vector<bool> m_communicators;
+    bool m_keepsAll;
 };
 
 } // namespace warpline

@@ -20,7 +20,7 @@ Message queryMessage(const Trace& trace, MessageId id)
 std::vector<PairStatistics> queryMessagePairs(const Trace& trace, const Scope& scope, const std::stop_token& stop)
 {
     const Index& index = trace.index();
-    const MessageFilter filter(index, scope.filter);
+    const MessageFilter filter(trace, scope.filter);
     std::vector<std::map<std::uint64_t, PairStatistics>> senders(trace.definitions().processes.size());
     tbb::parallel_for(std::size_t{0}, senders.size(), [&](std::size_t rank) {
         if (!scope.filter.hasRank(static_cast<ProcessId>(rank)))
@@ -53,7 +53,7 @@ void visitMessages(const Trace& trace, const Scope& scope, const std::function<v
                    const std::stop_token& stop)
 {
     const Index& index = trace.index();
-    const MessageFilter filter(index, scope.filter);
+    const MessageFilter filter(trace, scope.filter);
     const auto senders = matchingLocations(trace.definitions(), scope.filter);
     std::vector<TableSlice<MessageRow>> slices;
     for (const LocationId sender : senders) {

@@ -29,30 +29,27 @@ void ViewState::setTheme(Theme theme)
 
 void ViewState::setAnnotations(const Annotations& annotations)
 {
-    if (annotations == m_annotations)
-        return;
-    m_scene = Scene(m_scene.trace.annotated(annotations), m_scene.theme, m_scene.font);
-    m_annotations = annotations;
-    emit sceneChanged();
-    emit annotationsChanged();
+    const QString step = annotations.groups != m_annotations->groups  ? "Groups"
+        : annotations.functionColors != m_annotations->functionColors ? "Colours"
+                                                                      : "Markers";
+    restore(m_scope, annotations, step);
 }
 
 void ViewState::setFilter(const Filter& filter)
 {
-    Filter next = filter;
-    if (next.ranks.size() == definitions().processes.size())
-        next.ranks.clear();
-    if (next == m_scope.filter)
-        return;
-    m_scope.filter = std::move(next);
-    emit filterChanged();
+    take({"Filter", range(), share(filter), m_annotations});
+}
+
+void ViewState::restore(const Scope& scope, const Annotations& annotations, const QString& step)
+{
+    nameMatcher(scope.filter); // Refuses a malformed expression.
+    take({step, clampRange(scope.range, definitions().wholeRange()), share(scope.filter),
+          annotations == *m_annotations ? m_annotations : std::make_shared<const Annotations>(annotations)});
 }
 
 void ViewState::zoomTo(TimeRange range)
 {
-    m_gesture = {};
-    glideTo(range);
-    m_gesture = {};
+    take({"Zoom", clampRange(range, definitions().wholeRange()), m_filter, m_annotations});
 }
 
 void ViewState::glideTo(TimeRange range)
@@ -60,12 +57,12 @@ void ViewState::glideTo(TimeRange range)
     range = clampRange(range, definitions().wholeRange());
     if (range == m_scope.range)
         return;
-    if (m_gesture.hasExpired())
-        m_undo.push_back(m_scope.range);
-    m_gesture.setRemainingTime(std::chrono::milliseconds(600));
-    m_redo.clear();
-    m_scope.range = range;
-    emit rangeChanged();
+    arriveAt({{}, range, m_filter, m_annotations}, [this] {
+        if (m_gesture.hasExpired())
+            m_undo.push_back(present("Zoom"));
+        m_gesture.setRemainingTime(std::chrono::milliseconds(600));
+        m_redo.clear();
+    });
 }
 
 void ViewState::zoomBy(double factor)
@@ -79,25 +76,75 @@ void ViewState::panBy(double shareOfRange)
     glideTo(shiftRange(range(), TimeAxis{range()}.span(shareOfRange)));
 }
 
-void ViewState::undoZoom()
+void ViewState::undo()
 {
     travel(m_undo, m_redo);
 }
 
-void ViewState::redoZoom()
+void ViewState::redo()
 {
     travel(m_redo, m_undo);
 }
 
-void ViewState::travel(std::vector<TimeRange>& from, std::vector<TimeRange>& to)
+void ViewState::forgetHistory()
+{
+    m_undo.clear();
+    m_redo.clear();
+    m_gesture = {};
+    emit historyChanged();
+}
+
+void ViewState::take(const Step& next)
+{
+    m_gesture = {};
+    if (next.range == range() && next.filter == m_filter && next.annotations == m_annotations)
+        return;
+    arriveAt(next, [&] {
+        m_undo.push_back(present(next.text));
+        m_redo.clear();
+    });
+}
+
+void ViewState::travel(std::vector<Step>& from, std::vector<Step>& to)
 {
     if (from.empty())
         return;
-    to.push_back(m_scope.range);
-    m_scope.range = from.back();
-    from.pop_back();
     m_gesture = {};
-    emit rangeChanged();
+    const Step next = from.back();
+    arriveAt(next, [&] {
+        to.push_back(present(next.text));
+        from.pop_back();
+    });
+}
+
+void ViewState::arriveAt(const Step& next, const std::function<void()>& record)
+{
+    const Step last = present({});
+    if (next.annotations != last.annotations)
+        m_scene = Scene(m_scene.trace.annotated(*next.annotations), m_scene.theme, m_scene.font);
+    record();
+    m_annotations = next.annotations;
+    m_filter = next.filter;
+    m_scope.range = next.range;
+    if (next.filter != last.filter)
+        m_scope.filter = *m_filter;
+
+    if (next.annotations != last.annotations) {
+        emit sceneChanged();
+        emit annotationsChanged();
+    }
+    if (next.filter != last.filter)
+        emit filterChanged();
+    if (next.range != last.range)
+        emit rangeChanged();
+    emit historyChanged();
+}
+
+std::shared_ptr<const Filter> ViewState::share(Filter filter) const
+{
+    if (filter.ranks.size() == definitions().processes.size())
+        filter.ranks.clear();
+    return filter == *m_filter ? m_filter : std::make_shared<const Filter>(std::move(filter));
 }
 
 void ViewState::select(CallId id)
@@ -148,31 +195,31 @@ void ViewState::revealSelection()
     const std::optional<TimeRange> target = m_selection.range();
     if (!target)
         return;
+    TimeRange next = range();
     if (!range().contains(target->from) && (target->to <= range().from || target->from >= range().to)) {
         const Nanoseconds lead = std::max((range().length() - target->length()) / 2, range().length() / 10);
-        zoomTo(shiftRange(range(), target->from - lead - range().from));
+        next = shiftRange(range(), target->from - lead - range().from);
     }
-    revealRow();
+    reveal(next);
 }
 
 void ViewState::zoomToSelection()
 {
     if (const std::optional<TimeRange> target = m_selection.range()) {
         const Nanoseconds margin = target->length() / 10;
-        zoomTo({target->from - margin, target->to + margin});
-        revealRow();
+        reveal({target->from - margin, target->to + margin});
     }
 }
 
-void ViewState::revealRow()
+void ViewState::reveal(TimeRange range)
 {
     const LaneId lane = m_selection.call ? m_selection.call->id.lane : LaneId{m_selection.message->id.sender};
     const ProcessId rank = definitions()[lane.location].process;
-    if (!filter().hasRank(rank)) {
-        Filter wider = filter();
+    Filter wider = filter();
+    if (!wider.hasRank(rank))
         wider.ranks.insert(std::upper_bound(wider.ranks.begin(), wider.ranks.end(), rank), rank);
-        setFilter(wider);
-    }
+    const std::shared_ptr<const Filter> next = share(std::move(wider));
+    take({next == m_filter ? "Zoom" : "Reveal", clampRange(range, definitions().wholeRange()), next, m_annotations});
     emit revealRequested(lane);
 }
 

@@ -35,12 +35,18 @@ public:
     const Selection& selection() const { return m_selection; }
 
     void setTheme(Theme theme);
+
+    /// This, each zoom and each change of the annotations is a step of one history.
     void setFilter(const Filter& filter);
 
     /// Gives the scene another trace, so a reference to its definitions lasts only until then. Throws Error, and then
     /// changes nothing.
     void setAnnotations(const Annotations& annotations);
-    const Annotations& annotations() const { return m_annotations; }
+    const Annotations& annotations() const { return *m_annotations; }
+
+    /// Changes range, filter and annotations in one step, which undoText() calls `step`. Throws Error, and then changes
+    /// nothing.
+    void restore(const Scope& scope, const Annotations& annotations, const QString& step = "Saved View");
 
     /// Lists the calls or messages behind a figure, for the user to step through.
     void showInstances(const QString& title, const InstanceFinder& find) { emit instancesRequested(title, find); }
@@ -55,11 +61,17 @@ public:
     void zoomBy(double factor);
     void panBy(double shareOfRange);
     void setPointerTime(std::optional<Nanoseconds> time) { m_pointerTime = time; }
+    std::optional<Nanoseconds> pointerTime() const { return m_pointerTime; }
 
     bool canUndo() const { return !m_undo.empty(); }
     bool canRedo() const { return !m_redo.empty(); }
-    void undoZoom();
-    void redoZoom();
+    void undo();
+    void redo();
+
+    /// "Zoom", "Filter", "Markers" and so on. Empty if there is no such step.
+    QString undoText() const { return canUndo() ? m_undo.back().text : QString(); }
+    QString redoText() const { return canRedo() ? m_redo.back().text : QString(); }
+    void forgetHistory();
 
     void select(CallId id);
     void select(MessageId id);
@@ -68,7 +80,7 @@ public:
     /// Selects the call that is entered next, or the one before, in the selected call's row.
     void selectNeighbour(bool next);
 
-    /// Brings the selection into sight. It pans and widens the rank filter where it must, but keeps the zoom.
+    /// Brings the selection into sight. It pans and widens the filter where it must, but keeps the zoom.
     void revealSelection();
     void zoomToSelection();
 
@@ -81,6 +93,7 @@ signals:
     void selectionChanged();
     void sceneChanged(); ///< The theme or the annotations.
     void annotationsChanged();
+    void historyChanged();
     void instancesRequested(const QString& title, const warpline::InstanceFinder& find);
 
     /// "instances", "source" or another panel that there is only one of.
@@ -89,15 +102,30 @@ signals:
     void failed(const warpline::Failure& failure);
 
 private:
-    void travel(std::vector<TimeRange>& from, std::vector<TimeRange>& to);
-    void revealRow();
+    /// Steps share what they leave as it is: a filter may name thousands of functions.
+    struct Step {
+        QString text;
+        TimeRange range;
+        std::shared_ptr<const Filter> filter;
+        std::shared_ptr<const Annotations> annotations;
+    };
+
+    Step present(const QString& text) const { return {text, m_scope.range, m_filter, m_annotations}; }
+    void take(const Step& next);
+    void travel(std::vector<Step>& from, std::vector<Step>& to);
+
+    /// `record` updates the history, once nothing can fail and before any signal.
+    void arriveAt(const Step& next, const std::function<void()>& record);
+    std::shared_ptr<const Filter> share(Filter filter) const;
+    void reveal(TimeRange range);
 
     Scene m_scene;
     Scope m_scope;
-    Annotations m_annotations;
+    std::shared_ptr<const Filter> m_filter = std::make_shared<const Filter>(); ///< Equals that of the scope.
+    std::shared_ptr<const Annotations> m_annotations = std::make_shared<const Annotations>();
     Selection m_selection;
-    std::vector<TimeRange> m_undo;
-    std::vector<TimeRange> m_redo;
+    std::vector<Step> m_undo;
+    std::vector<Step> m_redo;
     QDeadlineTimer m_gesture;
     std::optional<Nanoseconds> m_pointerTime;
     Job m_detailsJob{this};
