@@ -1,6 +1,7 @@
 #include "model/query/calls.h"
 
-#include "model/index/lane.h"
+#include "model/query/call_scanner.h"
+#include "model/query/kept_calls.h"
 
 #include <tbb/parallel_for.h>
 
@@ -36,22 +37,26 @@ Nanoseconds distanceTo(const Call& call, Nanoseconds time)
     return std::max({call.start - time, time - call.end, Nanoseconds{0}});
 }
 
-std::optional<Call> longestInLane(const Lane& lane, LaneId id, const std::vector<bool>& wanted, TimeRange range,
-                                  const std::stop_token& stop)
+std::optional<Call> longestInLane(const Lane& lane, LaneId id, const std::vector<bool>& wanted, const Scope& scope,
+                                  const QueryProgress& progress)
 {
-    if (std::ranges::none_of(lane.functions.subspan(1), [&](const LaneFunction& f) { return wanted[indexOf(f.id)]; }))
+    const TimeRange range = scope.range;
+    const auto [first, last] = rowsIn(lane.times, range);
+    if (std::ranges::none_of(lane.functions.subspan(1), [&](const LaneFunction& f) { return wanted[indexOf(f.id)]; })) {
+        progress.advance(last - first);
         return std::nullopt;
+    }
     std::optional<std::uint64_t> best;
     std::uint64_t longest = 0;
     const auto offer = [&](std::uint64_t record, std::uint64_t start, std::uint64_t end) {
         const bool overlaps = start >= storedTime(range.from) || end > storedTime(range.from);
         if (overlaps && (!best || end - start > longest || (end - start == longest && record < *best))
+            && scope.filter.duration.contains(Nanoseconds(end - start))
             && wanted[indexOf(lane.functionAfter(record))]) {
             best = record;
             longest = end - start;
         }
     };
-    const auto [first, last] = rowsIn(lane.times, range);
     for (const std::uint64_t edge : {first, last}) {
         for (auto open = lane.opening(edge); open; open = lane.opening(*open))
             offer(*open, lane.times[*open], lane.times[lane.closing(*open)]);
@@ -60,7 +65,7 @@ std::optional<Call> longestInLane(const Lane& lane, LaneId id, const std::vector
     std::uint64_t record = first;
     lane.scan(first, last, [&](std::uint64_t time, std::uint64_t code) {
         if (record % pageSize == 0)
-            throwIfStopped(stop);
+            progress.advance(pageSize);
         if (pushes(code)) {
             stack.emplace_back(record, time);
         } else if (!stack.empty()) {
@@ -128,6 +133,29 @@ std::optional<Call> queryPreviousCall(const Trace& trace, CallId id, const std::
     return std::nullopt;
 }
 
+std::optional<Call> queryNeighbourCall(const Trace& trace, CallId id, bool next, const Filter& filter,
+                                       const std::stop_token& stop)
+{
+    const Lane lane(trace.index(), id.lane);
+    const std::vector<bool> drawn = drawnFunctions(trace.definitions(), filter);
+    const auto isKept = [&](std::uint64_t record) {
+        if (!entersWanted(lane, record, drawn))
+            return false;
+        // Most calls are leaves, which spares the search for their end.
+        const std::uint64_t end = pushes(lane.codes[record + 1]) ? lane.closing(record) : record + 1;
+        return filter.duration.contains(Nanoseconds(lane.times[end] - lane.times[record]));
+    };
+    // Stepping back from record 0 wraps around, which also ends the loop.
+    const std::uint64_t step = next ? 1 : UINT64_MAX;
+    for (std::uint64_t record = id.record + step; record < lane.size(); record += step) {
+        if (record % pageSize == 0)
+            throwIfStopped(stop);
+        if (isKept(record))
+            return callEnteredBy(lane, {id.lane, record});
+    }
+    return std::nullopt;
+}
+
 std::optional<Nanoseconds> queryNearestEdge(const Trace& trace, LaneId id, Nanoseconds time, Nanoseconds tolerance)
 {
     const Lane lane(trace.index(), id);
@@ -152,9 +180,10 @@ std::optional<Call> queryLongestCall(const Trace& trace, const std::vector<Funct
     for (const FunctionId function : functions)
         wanted.at(indexOf(function)) = matching.at(indexOf(function));
     const auto lanes = lanesOf(definitions, matchingLocations(definitions, scope.filter));
+    const QueryProgress progress(stop, recordsIn(trace.index(), lanes, scope.range));
     std::vector<std::optional<Call>> calls(lanes.size());
     tbb::parallel_for(std::size_t{0}, lanes.size(), [&](std::size_t i) {
-        calls[i] = longestInLane(Lane(trace.index(), lanes[i]), lanes[i], wanted, scope.range, stop);
+        calls[i] = longestInLane(Lane(trace.index(), lanes[i]), lanes[i], wanted, scope, progress);
     });
     std::optional<Call> longest;
     for (const auto& call : calls) {

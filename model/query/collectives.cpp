@@ -1,6 +1,8 @@
 #include "model/query/collectives.h"
 
 #include "model/index/lane.h"
+#include "model/query/call_filter.h"
+#include "model/query/query_progress.h"
 
 #include <map>
 
@@ -14,7 +16,7 @@ struct CollectivePartRow {
 
 /// One process's parts that start before the scope's end, in order of start on each communicator.
 std::vector<CollectivePartRow> collectivePartsOf(const Index& index, ProcessId process, const Scope& scope,
-                                                 const std::vector<bool>& matching)
+                                                 const CallFilter& filter)
 {
     std::vector<CollectivePartRow> parts;
     const auto locations = index.locationsOf(process);
@@ -27,8 +29,7 @@ std::vector<CollectivePartRow> collectivePartsOf(const Index& index, ProcessId p
                 if (start >= storedTime(scope.range.to))
                     return;
                 const bool kept = scope.range.contains(Nanoseconds(start))
-                    && (scope.filter.match.empty()
-                        || (row.call1 && matching[indexOf(lane.functionAfter(row.call1 - 1))]));
+                    && filter.keepsInside(lane, row.call1, Nanoseconds(row.duration));
                 parts.push_back({row.communicator, start, row.duration, row.operation, row.sent, kept});
             });
         }
@@ -44,20 +45,22 @@ std::vector<CollectivePartRow> collectivePartsOf(const Index& index, ProcessId p
 std::vector<CollectiveStatistics> queryCollectives(const Trace& trace, const Scope& scope, const std::stop_token& stop)
 {
     const Definitions& definitions = trace.definitions();
-    const std::vector<bool> matching = matchingFunctions(definitions, scope.filter);
+    const CallFilter filter(definitions, scope.filter);
+    const std::vector<bool> communicators = matchingCommunicators(definitions, scope.filter);
+    const QueryProgress progress(stop, definitions.processes.size());
     struct Sum {
         CollectiveStatistics statistics;
         std::vector<bool> seen;
     };
     std::map<std::pair<std::uint64_t, std::uint64_t>, Sum> sums;
     for (std::size_t rank = 0; rank < definitions.processes.size(); ++rank) {
-        throwIfStopped(stop);
+        progress.advance();
         if (!scope.filter.hasRank(static_cast<ProcessId>(rank)))
             continue;
         std::map<std::uint64_t, std::uint64_t> started;
-        for (const auto& part : collectivePartsOf(trace.index(), static_cast<ProcessId>(rank), scope, matching)) {
+        for (const auto& part : collectivePartsOf(trace.index(), static_cast<ProcessId>(rank), scope, filter)) {
             const std::uint64_t instance = started[part.communicator]++;
-            if (!part.kept)
+            if (!part.kept || !communicators[part.communicator])
                 continue;
             auto& [row, seen] = sums[{part.communicator, part.operation}];
             if (seen.size() <= instance)

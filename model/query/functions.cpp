@@ -2,6 +2,7 @@
 
 #include "model/index/lane.h"
 #include "model/index/totals.h"
+#include "model/query/call_scanner.h"
 
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for_each.h>
@@ -85,6 +86,32 @@ void addLaneTotals(const Index& index, LaneId id, TimeRange range, std::vector<F
     visitCallsEndingAt(lane, first, storedTime(range.from), [&](FunctionId f) { --sums[indexOf(f)].calls; });
 }
 
+/// The totals know nothing of lengths, so this replays every call.
+void addCallsOfLength(const Index& index, LaneId lane, const Scope& scope, const QueryProgress& progress,
+                      std::vector<FunctionStatistics>& sums)
+{
+    struct OpenCall {
+        Nanoseconds inclusiveBefore;
+        Nanoseconds inChildren;
+    };
+    std::vector<OpenCall> stack(1);
+    const auto enter = [&](const Call& call) { stack.push_back({sums[indexOf(call.function)].inclusive, {}}); };
+    const auto leave = [&](const Call& call) {
+        const OpenCall open = stack.back();
+        const Nanoseconds time = std::min(call.end, scope.range.to) - std::max(call.start, scope.range.from);
+        stack.pop_back();
+        stack.back().inChildren += time;
+        if (!scope.filter.duration.contains(call.duration()))
+            return;
+        FunctionStatistics& sum = sums[indexOf(call.function)];
+        sum.calls += !call.resumed;
+        sum.exclusive += time - open.inChildren;
+        // This replaces what recursive calls inside it have added.
+        sum.inclusive = open.inclusiveBefore + time;
+    };
+    scanCalls(index, lane, scope.range, progress, enter, leave);
+}
+
 } // namespace
 
 std::vector<FunctionStatistics> queryFunctions(const Trace& trace, const Scope& scope, const std::stop_token& stop)
@@ -94,9 +121,15 @@ std::vector<FunctionStatistics> queryFunctions(const Trace& trace, const Scope& 
     if (storedTime(scope.range.to) <= storedTime(scope.range.from))
         return {};
     tbb::enumerable_thread_specific<std::vector<FunctionStatistics>> parts(definitions.functions.size());
-    tbb::parallel_for_each(lanesOf(definitions, matchingLocations(definitions, scope.filter)), [&](LaneId lane) {
-        throwIfStopped(stop);
-        addLaneTotals(trace.index(), lane, scope.range, parts.local());
+    const std::vector<LaneId> lanes = lanesOf(definitions, matchingLocations(definitions, scope.filter));
+    const bool scans = scope.filter.duration.isSet();
+    const QueryProgress progress(stop, scans ? recordsIn(trace.index(), lanes, scope.range) : lanes.size());
+    tbb::parallel_for_each(lanes, [&](LaneId lane) {
+        progress.advance(scans ? 0 : 1);
+        if (scans)
+            addCallsOfLength(trace.index(), lane, scope, progress, parts.local());
+        else
+            addLaneTotals(trace.index(), lane, scope.range, parts.local());
     });
 
     std::vector<FunctionStatistics> rows;
@@ -107,7 +140,7 @@ std::vector<FunctionStatistics> queryFunctions(const Trace& trace, const Scope& 
             sum.inclusive += part[i].inclusive;
             sum.exclusive += part[i].exclusive;
         }
-        if (matching[i] && sum.calls > 0)
+        if (matching[i] && (sum.calls > 0 || sum.inclusive > Nanoseconds{0}))
             rows.push_back(sum);
     }
     std::ranges::stable_sort(rows, std::greater{}, &FunctionStatistics::exclusive);

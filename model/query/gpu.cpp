@@ -1,6 +1,8 @@
 #include "model/query/gpu.h"
 
+#include "model/query/kept_calls.h"
 #include "model/query/operation_reader.h"
+#include "model/query/query_progress.h"
 
 #include <tbb/parallel_for.h>
 
@@ -15,14 +17,17 @@ template <class Visit>
 void visitOperations(const Trace& trace, const Scope& scope, OperationKind kind, const std::stop_token& stop,
                      Visit&& visit)
 {
-    const std::vector<bool> matching = matchingFunctions(trace.definitions(), scope.filter);
-    for (const LocationId location : matchingLocations(trace.definitions(), scope.filter)) {
+    const CallFilter filter(trace.definitions(), scope.filter);
+    const std::vector<LocationId> locations = matchingLocations(trace.definitions(), scope.filter);
+    const QueryProgress progress(stop, locations.size());
+    for (const LocationId location : locations) {
+        progress.advance();
         const OperationReader reader(trace.index(), location);
         const auto [first, last] = reader.startingIn(scope.range);
         reader.rows.scan(first, last, [&](std::uint64_t index, const OperationRow& row) {
             if (index % pageSize == 0)
                 throwIfStopped(stop);
-            if (row.kind == indexOf(kind) && matching[row.function])
+            if (row.kind == indexOf(kind) && keepsOperation(filter, row))
                 visit(reader, index, row);
         });
     }
@@ -105,17 +110,30 @@ std::vector<TransferStatistics> queryTransfers(const Trace& trace, const Scope& 
 std::vector<LaunchLink> queryLaunchLinks(const Trace& trace, const std::vector<LocationId>& streams, TimeRange range,
                                          std::size_t limit)
 {
+    return queryKeptLaunchLinks(trace, streams, {range}, limit);
+}
+
+std::vector<LaunchLink> queryKeptLaunchLinks(const Trace& trace, const std::vector<LocationId>& streams,
+                                             const Scope& scope, std::size_t limit, const std::stop_token& stop)
+{
+    const CallFilter filter(trace.definitions(), scope.filter);
     std::vector<LaunchLink> links;
     for (const LocationId stream : streams) {
         const OperationReader reader(trace.index(), stream);
-        if (reader.links.size() == 0)
+        if (reader.links.size() == 0 || !scope.filter.hasRank(trace.definitions()[stream].process))
             continue;
-        const auto [first, last] = reader.startingIn(range);
+        const auto [first, last] = reader.startingIn(scope.range);
         for (std::uint64_t index = first; index < last; ++index) {
+            if (index % pageSize == 0)
+                throwIfStopped(stop);
             if (reader.links.column(&LinkRow::call1)[index] == 0)
                 continue;
-            const Operation operation = reader.operation(index, reader.rows[index]);
-            if (operation.call && operation.launch && operation.launchTime)
+            const OperationRow row = reader.rows[index];
+            if (!keepsOperation(filter, row))
+                continue;
+            const Operation operation = reader.operation(index, row);
+            if (operation.call && operation.launch && operation.launchTime
+                && (filter.keepsAll() || filter.keeps(queryCall(trace, *operation.launch))))
                 links.push_back({*operation.launch, *operation.call, *operation.launchTime, operation.start});
             if (links.size() > limit)
                 return {};

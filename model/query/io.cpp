@@ -1,6 +1,8 @@
 #include "model/query/io.h"
 
 #include "model/index/lane.h"
+#include "model/query/call_filter.h"
+#include "model/query/query_progress.h"
 
 #include <map>
 
@@ -9,15 +11,17 @@ namespace warpline {
 std::vector<IoStatistics> queryIo(const Trace& trace, const Scope& scope, const std::stop_token& stop)
 {
     const Index& index = trace.index();
-    const std::vector<bool> matching = matchingFunctions(trace.definitions(), scope.filter);
+    const CallFilter filter(trace.definitions(), scope.filter);
+    const std::vector<LocationId> locations = matchingLocations(trace.definitions(), scope.filter);
+    const QueryProgress progress(stop, locations.size());
     std::map<std::pair<std::uint64_t, std::uint64_t>, IoStatistics> sums;
-    for (const LocationId location : matchingLocations(trace.definitions(), scope.filter)) {
-        throwIfStopped(stop);
+    for (const LocationId location : locations) {
+        progress.advance();
         const Lane lane(index, {location, 0});
         index.read(index[location].io).scan([&](std::uint64_t /*number*/, const IoRow& row) {
             if (!scope.range.contains(Nanoseconds(row.end - row.duration)))
                 return;
-            if (!scope.filter.match.empty() && !(row.call1 && matching[indexOf(lane.functionAfter(row.call1 - 1))]))
+            if (!filter.keepsInside(lane, row.call1, Nanoseconds(row.duration)))
                 return;
             IoStatistics& sum = sums[{row.file, row.operation}];
             sum = {static_cast<StringId>(row.file), static_cast<StringId>(row.operation), sum.count + 1,

@@ -45,7 +45,11 @@ public:
         std::ranges::for_each(m_spans.outside, add);
         if (m_filter.keepsAll())
             return total + matchedBefore(m_spans.inside.second) - matchedBefore(m_spans.inside.first);
-        add(m_spans.inside);
+        m_rows.scan(m_spans.inside.first, m_spans.inside.second, [&](std::uint64_t number, const MessageRow& row) {
+            if (number % pageSize == 0)
+                throwIfStopped(stop);
+            total += row.receiverLocation1 != 0 && m_filter.keeps(m_sender, row);
+        });
         return total;
     }
 

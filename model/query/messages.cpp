@@ -2,6 +2,7 @@
 
 #include "model/index/storage/merge.h"
 #include "model/query/message_reader.h"
+#include "model/query/query_progress.h"
 
 #include <tbb/parallel_for.h>
 
@@ -22,7 +23,9 @@ std::vector<PairStatistics> queryMessagePairs(const Trace& trace, const Scope& s
     const Index& index = trace.index();
     const MessageFilter filter(trace, scope.filter);
     std::vector<std::map<std::uint64_t, PairStatistics>> senders(trace.definitions().processes.size());
+    const QueryProgress progress(stop, senders.size());
     tbb::parallel_for(std::size_t{0}, senders.size(), [&](std::size_t rank) {
+        progress.advance();
         if (!scope.filter.hasRank(static_cast<ProcessId>(rank)))
             return;
         const auto locations = index.locationsOf(static_cast<ProcessId>(rank));
@@ -56,14 +59,17 @@ void visitMessages(const Trace& trace, const Scope& scope, const std::function<v
     const MessageFilter filter(trace, scope.filter);
     const auto senders = matchingLocations(trace.definitions(), scope.filter);
     std::vector<TableSlice<MessageRow>> slices;
+    std::uint64_t rows = 0;
     for (const LocationId sender : senders) {
         const Table<MessageRow> table = index[sender].messages.rows;
         const auto [first, last] = rowsIn(index.read(table).column(&MessageRow::sendTime), scope.range);
         slices.push_back({table, first, last});
+        rows += last - first;
     }
+    const QueryProgress progress(stop, rows);
     mergeTables(index.sections(), slices, &MessageRow::sendTime,
                 [&](std::size_t slice, std::uint64_t number, const MessageRow& row) {
-                    throwIfStopped(stop);
+                    progress.advance();
                     if (row.receiverLocation1 != 0 && filter.keeps(senders[slice], row))
                         visit(storedMessage(trace.definitions(), {senders[slice], number}, row));
                 });

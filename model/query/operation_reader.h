@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/index/index.h"
+#include "model/query/call_filter.h"
 #include "model/query/gpu.h"
 
 namespace warpline {
@@ -12,6 +13,11 @@ inline std::optional<CallId> storedCall(std::uint64_t location, std::uint64_t ca
     if (call1 == 0)
         return std::nullopt;
     return CallId{{static_cast<LocationId>(location), static_cast<std::uint32_t>(lane)}, call1 - 1};
+}
+
+inline bool keepsOperation(const CallFilter& filter, const OperationRow& row)
+{
+    return filter.keeps(static_cast<FunctionId>(row.function), Nanoseconds(row.duration));
 }
 
 struct OperationReader {

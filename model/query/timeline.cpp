@@ -1,6 +1,9 @@
 #include "model/query/timeline.h"
 
 #include "model/index/lane.h"
+#include "model/query/call_filter.h"
+#include "model/query/call_scanner.h"
+#include "model/query/kept_records.h"
 #include "model/query/pixel_scanner.h"
 
 #include <tbb/parallel_for.h>
@@ -12,20 +15,22 @@ namespace {
 /// Pictures one lane from tiles where it has them, and from records elsewhere.
 class LanePainter {
 public:
-    LanePainter(const Index& index, LaneId id, const RowsQuery& query, const std::vector<bool>& matching,
-                const std::stop_token& stop)
+    LanePainter(const Index& index, LaneId id, const RowsQuery& query, const CallFilter& filter,
+                const QueryProgress& progress)
         : m_index(index)
         , m_lane(index, id)
         , m_query(query)
-        , m_stop(stop)
-        , m_filtered(filtered(m_lane.functions, matching))
-        , m_functions(matching.empty() ? m_lane.functions : m_filtered)
+        , m_progress(progress)
+        , m_filtered(filtered(m_lane.functions, filter))
+        , m_functions(m_filtered.empty() ? m_lane.functions : m_filtered)
         , m_scanner(query.range, query.width, m_functions)
     {
     }
 
     RowPicture paint()
     {
+        if (std::ranges::all_of(m_functions, [](const LaneFunction& f) { return f.group == indexOf(Group::Idle); }))
+            return {};
         const std::uint64_t from = storedTime(m_query.range.from);
         const std::uint64_t to = storedTime(m_query.range.to);
         const auto perPixel = static_cast<std::uint64_t>(m_query.range.length().count() / m_query.width);
@@ -33,7 +38,7 @@ public:
                                                   m_lane.layout.topLevel);
         std::uint64_t done = from;
         bool tiled = false;
-        if (level > 0 && m_filtered.empty() && from < to) {
+        if (level > 0 && m_filtered.empty() && !m_query.filter.duration.isSet() && from < to) {
             const unsigned shift = level + tileShift;
             const std::uint64_t firstKey = tileKey(level, from >> shift);
             const std::uint64_t lastKey = tileKey(level, (to - 1) >> shift);
@@ -50,13 +55,15 @@ public:
     }
 
 private:
-    static std::vector<LaneFunction> filtered(std::span<const LaneFunction> all, const std::vector<bool>& matching)
+    /// Empty if the filter hides none of them, so that the lane's tiles hold.
+    static std::vector<LaneFunction> filtered(std::span<const LaneFunction> all, const CallFilter& filter)
     {
-        if (matching.empty())
+        const auto isHidden = [&](const LaneFunction& f) { return f.id != FunctionId::None && !filter.keeps(f.id); };
+        if (filter.keepsAllFunctions() || std::ranges::none_of(all, isHidden))
             return {};
         std::vector<LaneFunction> functions(all.begin(), all.end());
         for (LaneFunction& function : functions) {
-            if (function.id != FunctionId::None && !matching[indexOf(function.id)])
+            if (isHidden(function))
                 function.group = indexOf(Group::Idle);
         }
         return functions;
@@ -94,12 +101,19 @@ private:
             return {0, 0};
         const std::uint64_t first = m_lane.times.lowerBound(from);
         const std::uint64_t last = m_lane.times.lowerBound(to);
-        m_scanner.resume(from, first == 0 ? 0 : topOf(m_lane.codes[first - 1]), busySteps, true);
+        std::optional<KeptRecords> kept;
+        if (m_query.filter.duration.isSet())
+            kept.emplace(m_lane, m_query.filter.duration, first);
+        m_scanner.resume(from, kept ? kept->top() : first == 0 ? 0 : topOf(m_lane.codes[first - 1]), busySteps, true);
+        const auto add
+            = [&](std::uint64_t time, std::uint64_t code) { m_scanner.begin(time, topOf(code), busySteps, true); };
         for (std::uint64_t next = first; next < last; next += pageSize) {
-            throwIfStopped(m_stop);
-            m_lane.scan(next, std::min(last, next + pageSize), [&](std::uint64_t time, std::uint64_t code) {
-                m_scanner.begin(time, topOf(code), busySteps, true);
-            });
+            const std::uint64_t end = std::min(last, next + pageSize);
+            m_progress.advance(end - next);
+            if (kept)
+                kept->scanTo(end, add);
+            else
+                m_lane.scan(next, end, add);
         }
         return {first, last};
     }
@@ -109,7 +123,7 @@ private:
         std::uint64_t start = 0;
         std::uint32_t entered = 0;
         auto run = picture.runs.begin();
-        m_lane.scan(first, last, [&](std::uint64_t time, std::uint64_t code) {
+        const auto add = [&](std::uint64_t time, std::uint64_t code) {
             const LaneFunction& leaf = m_functions[std::exchange(entered, pushes(code) ? topOf(code) : 0)];
             const std::uint64_t from = std::exchange(start, m_scanner.positionOf(time));
             if (pushes(code) || leaf.group == indexOf(Group::Idle) || start - from >= PixelScanner::pixel)
@@ -120,13 +134,17 @@ private:
             const bool shown = run != picture.runs.end() && run->x <= x && run->function == leaf.id;
             if (!shown && (picture.marks.empty() || picture.marks.back().x != x))
                 picture.marks.push_back({x, leaf.id});
-        });
+        };
+        if (m_query.filter.duration.isSet())
+            KeptRecords(m_lane, m_query.filter.duration, first).scanTo(last, add);
+        else
+            m_lane.scan(first, last, add);
     }
 
     const Index& m_index;
     const Lane m_lane;
     const RowsQuery& m_query;
-    const std::stop_token& m_stop;
+    const QueryProgress& m_progress;
     const std::vector<LaneFunction> m_filtered;
     const std::span<const LaneFunction> m_functions;
     PixelScanner m_scanner;
@@ -181,13 +199,17 @@ std::vector<RowPicture> queryRows(const Trace& trace, const RowsQuery& query, co
     std::vector<RowPicture> pictures(query.rows.size());
     if (query.width <= 0 || query.range.length() <= Nanoseconds{0})
         return pictures;
-    const auto matching
-        = query.filter.narrowsFunctions() ? matchingFunctions(trace.definitions(), query.filter) : std::vector<bool>{};
+    const CallFilter filter(trace.definitions(), query.filter);
+    std::uint64_t records = 0;
+    for (std::size_t i = 0; i < pictures.size() && !filter.keepsAll(); ++i)
+        records += recordsIn(trace.index(), query.rows[i], query.range);
+    // A frame from tiles is too quick to be worth counting.
+    const QueryProgress progress(stop, records);
     const auto paintLane = [&](LaneId lane) {
         throwIfStopped(stop);
         if (trace.index()[lane].times.size == 0)
             return RowPicture{};
-        return LanePainter(trace.index(), lane, query, matching, stop).paint();
+        return LanePainter(trace.index(), lane, query, filter, progress).paint();
     };
     tbb::parallel_for(std::size_t{0}, pictures.size(),
                       [&](std::size_t i) { pictures[i] = paintLanes(query.rows[i], paintLane); });

@@ -1,5 +1,7 @@
 #include "views/core/view_state.h"
 
+#include "model/query/filter_widening.h"
+#include "model/query/kept_calls.h"
 #include "views/core/time_axis.h"
 
 namespace warpline {
@@ -181,13 +183,21 @@ void ViewState::selectNeighbour(bool next)
 {
     if (!m_selection.call)
         return;
-    attempt([&] {
-        const auto step = next ? queryNextCall : queryPreviousCall;
-        if (const auto call = step(trace(), m_selection.call->id, drawnFunctions(definitions(), filter()))) {
+    const auto find = [source = trace(), id = m_selection.call->id, next, kept = m_filter](
+                          const std::stop_token& stop) { return queryNeighbourCall(source, id, next, *kept, stop); };
+    const auto show = [this](const std::optional<Call>& call) {
+        if (call) {
             select(call->id);
             revealSelection();
+        } else if (m_selection.call && !m_selection.details) {
+            select(m_selection.call->id); // The search has displaced the query for them.
         }
-    });
+    };
+    // Under a filter, the neighbour may be millions of records away.
+    if (filter().narrowsCalls())
+        m_detailsJob.start(find, show);
+    else
+        attempt([&] { show(find({})); });
 }
 
 void ViewState::revealSelection()
@@ -214,11 +224,11 @@ void ViewState::zoomToSelection()
 void ViewState::reveal(TimeRange range)
 {
     const LaneId lane = m_selection.call ? m_selection.call->id.lane : LaneId{m_selection.message->id.sender};
-    const ProcessId rank = definitions()[lane.location].process;
-    Filter wider = filter();
-    if (!wider.hasRank(rank))
-        wider.ranks.insert(std::upper_bound(wider.ranks.begin(), wider.ranks.end(), rank), rank);
-    const std::shared_ptr<const Filter> next = share(std::move(wider));
+    std::shared_ptr<const Filter> next = m_filter;
+    attempt([&] {
+        next = share(m_selection.call ? widenedToShow(trace(), filter(), *m_selection.call)
+                                      : widenedToShow(trace(), filter(), *m_selection.message));
+    });
     take({next == m_filter ? "Zoom" : "Reveal", clampRange(range, definitions().wholeRange()), next, m_annotations});
     emit revealRequested(lane);
 }
