@@ -20,6 +20,12 @@ QToolBar QToolButton { border: 1px solid @border; border-radius: 4px; padding: 2
 QToolBar QToolButton:hover { background: @highlight; }
 QToolButton::menu-indicator { image: none; }
 QToolBar QToolButton[role="chip"] { background: @highlight; color: @accent; border: none; border-radius: 9px; }
+QMainWindow > QTabBar::tab { color: @muted; padding: 2px 8px 3px 8px; border: 1px solid transparent; border-top: none; }
+QMainWindow > QTabBar::tab:hover { color: @text; }
+QMainWindow > QTabBar::tab:selected { background: @base; color: @text; border-color: @border;
+    border-bottom: 2px solid @accent; }
+QMainWindow > QTabBar::tear { width: 0; }
+QMainWindow > QTabBar QToolButton { background: @window; border: none; }
 QStatusBar::item { border: none; }
 QScrollBar { background: @base; border: none; }
 QScrollBar:vertical { width: 12px; }

@@ -5,7 +5,6 @@
 #include "model/export/table_writer.h"
 #include "model/query/trace_files.h"
 #include "views/core/text.h"
-#include "views/panels/problem_panel.h"
 
 #include <QClipboard>
 #include <QFileDialog>
@@ -19,11 +18,10 @@ namespace {
 
 PictureRequest pictureOf(const ViewState& state, const Chart& chart, const Panel& panel)
 {
-    const FigureMaker own = panel.figureMaker();
     return {.trace = state.trace(),
             .scope = state.scope(),
             .title = chart.title,
-            .makeFigure = own ? own : chart.figureWith(panel.options()),
+            .makeFigure = chart.figureWith(panel.options()),
             .theme = state.scene().theme,
             .width = std::max(panel.width(), 900),
             .scale = 2};
@@ -71,10 +69,21 @@ void Exporter::saveReport(const ViewState& state, const Report& report)
          });
 }
 
-void Exporter::saveProblems(const ViewState& state)
+void Exporter::saveTable(const ViewState& state, const Chart& chart, const Panel& panel)
 {
-    save(state, "problems", {"CSV table (*.csv)"}, [trace = state.trace()](const auto& path, const std::stop_token&) {
-        writeFile(path, [&](std::ostream& out) { writeProblemsAsCsv(out, trace.definitions()); });
+    if (!chart.writeTable)
+        return saveReport(state, findReport(chart.report));
+    save(state, chart.name, {"CSV table (*.csv)"},
+         [&chart, trace = state.trace(), scope = state.scope(),
+          options = panel.options()](const auto& path, const std::stop_token& stop) {
+             writeFile(path, [&](std::ostream& out) { chart.writeTable(out, trace, scope, options, stop); });
+         });
+}
+
+void Exporter::saveList(const ViewState& state, std::string_view name, void (*write)(std::ostream&, const Definitions&))
+{
+    save(state, name, {"CSV table (*.csv)"}, [write, trace = state.trace()](const auto& path, const std::stop_token&) {
+        writeFile(path, [&](std::ostream& out) { write(out, trace.definitions()); });
     });
 }
 

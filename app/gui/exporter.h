@@ -20,7 +20,8 @@ public:
     void savePicture(const ViewState& state, const Chart& chart, const Panel& panel);
     void copyPicture(const ViewState& state, const Chart& chart, const Panel& panel);
     void saveReport(const ViewState& state, const Report& report);
-    void saveProblems(const ViewState& state);
+    void saveTable(const ViewState& state, const Chart& chart, const Panel& panel);
+    void saveList(const ViewState& state, std::string_view name, void (*write)(std::ostream&, const Definitions&));
 
 signals:
     void finished(const QString& message);

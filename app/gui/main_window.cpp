@@ -86,8 +86,7 @@ MainWindow::MainWindow()
     addFileMenu();
     addEditMenu();
     addViewMenu();
-    m_chartMenu = menuBar()->addMenu("&Chart");
-    addTool(m_chartMenu->menuAction(), "Charts");
+    addChartMenu();
     addFilterMenu();
     addHelpMenu();
 
@@ -95,7 +94,7 @@ MainWindow::MainWindow()
     connect(m_startPage, &StartPage::launcherRequested, this, &MainWindow::showLauncher);
     connect(m_startPage, &StartPage::traceChosen, this, &MainWindow::open);
     connect(m_loadingPage, &LoadingPage::cancelled, this, &MainWindow::endLoading);
-    connect(m_problems, &QToolButton::clicked, this, [this] { m_workspace->showProblems(); });
+    connect(m_problems, &QToolButton::clicked, this, [this] { m_workspace->showPanel("problems"); });
     connect(m_exporter, &Exporter::failed, this, &MainWindow::report);
     connect(m_exporter, &Exporter::finished, this,
             [this](const QString& text) { statusBar()->showMessage(text, 8000); });
@@ -155,7 +154,6 @@ void MainWindow::showTrace(const QString& path, const Trace& trace)
         connect(&state, signal, this, &MainWindow::enableActions);
     connect(&state, &ViewState::failed, this, &MainWindow::report);
     m_chips = m_toolBar->addWidget(createFilterChips(state));
-    fillWorkspaceMenus();
 
     const Definitions& definitions = trace.definitions();
     std::uint64_t problems = 0;
@@ -168,18 +166,18 @@ void MainWindow::showTrace(const QString& path, const Trace& trace)
     m_summary->setText(traceSummary(definitions));
     setWindowTitle(displayText(definitions.title, 100) + " – Warpline");
     endLoading();
-    m_workspace->arrange(Settings().panels());
-    m_workspace->setFocus();
+    // The panels are placed by the room that there is, so that must be known first.
+    layout()->activate();
+    centralWidget()->layout()->activate();
+    m_workspace->arrange({});
 }
 
 void MainWindow::closeTrace()
 {
     if (!m_workspace)
         return;
-    Settings().setPanels(m_workspace->saveState());
     delete std::exchange(m_chips, nullptr);
     delete std::exchange(m_workspace, nullptr);
-    fillWorkspaceMenus();
     m_summary->clear();
     setWindowTitle({});
 }

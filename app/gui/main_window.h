@@ -52,9 +52,11 @@ private:
     void addEditMenu();
     void addViewMenu();
     void addThemeMenu(QMenu* view);
+    void addChartMenu();
     void addFilterMenu();
     void addHelpMenu();
-    void fillWorkspaceMenus();
+    void fillExportMenu(QMenu* menu);
+    void fillChartMenu(QMenu* menu);
     void enableActions();
 
     /// An action that needs an open trace, and whatever else `applies` asks for.
@@ -62,6 +64,9 @@ private:
                             const std::function<void(ViewState&)>& run,
                             const std::function<bool(const ViewState&)>& applies = {});
     void addTool(QAction* action, const QString& text);
+
+    /// For a menu whose entries depend on the panels that are open.
+    void fillOnShow(QMenu* menu, void (MainWindow::*fill)(QMenu*));
 
     StartPage* m_startPage;
     LoadingPage* m_loadingPage;

@@ -26,9 +26,6 @@ public:
     QByteArray geometry() const { return m_store.value("geometry").toByteArray(); }
     void setGeometry(const QByteArray& geometry) { m_store.setValue("geometry", geometry); }
 
-    QByteArray panels() const { return m_store.value("panels").toByteArray(); }
-    void setPanels(const QByteArray& panels) { m_store.setValue("panels", panels); }
-
     QString exportFolder() const { return m_store.value("exportFolder").toString(); }
     void setExportFolder(const QString& folder) { m_store.setValue("exportFolder", folder); }
 

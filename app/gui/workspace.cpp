@@ -1,93 +1,22 @@
 #include "app/gui/workspace.h"
 
-#include "app/gui/appearance.h"
 #include "app/gui/exporter.h"
+#include "app/gui/panel_frame.h"
+#include "app/gui/side_panels.h"
 #include "views/core/text.h"
-#include "views/panels/problem_panel.h"
-#include "views/panels/selection_panel.h"
 
 #include <QAction>
+#include <QApplication>
 #include <QBoxLayout>
-#include <QDockWidget>
-#include <QLabel>
-#include <QMenu>
-#include <QPainter>
-#include <QToolButton>
 
 namespace warpline {
 
 namespace {
 
-/// Takes the room that is left, so that a long note never widens its panel.
-class NoteLabel : public QLabel {
-public:
-    NoteLabel()
-    {
-        setTextFormat(Qt::PlainText);
-        setProperty("role", "muted");
-        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    }
-
-protected:
-    void paintEvent(QPaintEvent*) override
-    {
-        QPainter painter(this);
-        drawElided(painter, rect(), text(), Qt::AlignRight);
-    }
-};
-
-QWidget* createTitleBar(const QString& title, Panel* panel, QDockWidget* dock)
-{
-    auto* bar = new QFrame;
-    bar->setProperty("role", "card");
-    auto* note = new NoteLabel;
-    note->setText(panel->note());
-    QObject::connect(panel, &Panel::noteChanged, note, &QLabel::setText);
-    const int line = bar->fontMetrics().height();
-    auto* layout = new QHBoxLayout(bar);
-    layout->setContentsMargins(line * 2 / 3, line / 5, line / 4, line / 5);
-    layout->setSpacing(line / 4);
-    layout->addWidget(plainLabel(title, "heading"));
-    layout->addWidget(note, 1);
-    const auto addButton = [layout](const QString& text, const QString& tip) {
-        auto* button = new QToolButton;
-        button->setText(text);
-        button->setToolTip(tip);
-        button->setAccessibleName(tip);
-        button->setProperty("role", "flat");
-        button->setFocusPolicy(Qt::NoFocus);
-        layout->addWidget(button);
-        return button;
-    };
-    if (!panel->actions().isEmpty()) {
-        QToolButton* more = addButton("···", "Options and export");
-        more->setMenu(new QMenu(more));
-        more->menu()->addActions(panel->actions());
-        more->setPopupMode(QToolButton::InstantPopup);
-    }
-    if (dock)
-        QObject::connect(addButton("×", "Close"), &QToolButton::clicked, dock, &QWidget::close);
-    return bar;
-}
-
-QWidget* framed(Panel* panel, const char* role)
-{
-    auto* frame = new QFrame;
-    frame->setProperty("role", role);
-    auto* layout = new QVBoxLayout(frame);
-    layout->setContentsMargins({});
-    layout->addWidget(panel);
-    return frame;
-}
-
-Qt::DockWidgetArea usualArea(Placement placement)
-{
-    return placement == Placement::Right ? Qt::RightDockWidgetArea : Qt::BottomDockWidgetArea;
-}
-
-QAction* exportAction(Panel* panel, const QString& text, const std::function<void()>& run)
+QAction* panelAction(Panel* panel, const QString& text, const QKeySequence& key, const std::function<void()>& run)
 {
     auto* action = new QAction(text, panel);
+    action->setShortcut(key);
     QObject::connect(action, &QAction::triggered, panel, run);
     return action;
 }
@@ -96,127 +25,202 @@ QAction* exportAction(Panel* panel, const QString& text, const std::function<voi
 
 Workspace::Workspace(Scene scene, Exporter& exporter)
     : m_state(std::move(scene))
+    , m_exporter(exporter)
+    , m_timeArea(new DockArea)
 {
-    setWindowFlags(Qt::Widget);
     setContentsMargins(6, 6, 6, 0);
-    setContextMenuPolicy(Qt::NoContextMenu);
-    setDockOptions(AllowNestedDocks | AllowTabbedDocks);
-    setCorner(Qt::TopRightCorner, Qt::RightDockWidgetArea);
-    setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+    // Whatever the panels would need, the window keeps its size.
+    setMinimumSize(30 * m_state.scene().line(), 16 * m_state.scene().line());
     setCentralWidget(new QWidget);
-    m_centre = new QVBoxLayout(centralWidget());
-    m_centre->setContentsMargins({});
-    m_centre->setSpacing(6);
+    m_column = new QVBoxLayout(centralWidget());
+    m_column->setContentsMargins({});
+    m_column->setSpacing(6);
+    m_column->addWidget(m_timeArea, 1);
 
-    for (const Chart& chart : allCharts())
-        addChart(chart, exporter);
-    addPanel("selection", {.title = "Selection", .panel = new SelectionPanel(m_state)});
-    auto* problems = new ProblemPanel(m_state);
-    addPanel(
-        "problems",
-        {.title = "Problems",
-         .placement = Placement::Bottom,
-         .panel = problems,
-         .exports = {exportAction(problems, "Export Table…", [this, &exporter] { exporter.saveProblems(m_state); })},
-         .opens = false});
+    for (const Chart& chart : allCharts()) {
+        if (chart.placement == Placement::Strip || chart.placement == Placement::Centre)
+            createChart(chart, 1, {});
+    }
+    for (const SidePanel& side : allSidePanels())
+        createSide(side);
+    connect(&m_state, &ViewState::panelRequested, this, &Workspace::showPanel);
+    connect(&m_state, &ViewState::instancesRequested, this, [this] { showPanel("instances"); });
+    connect(qApp, &QApplication::focusChanged, this, [this](QWidget*, QWidget* now) { noteFocus(now); });
 }
 
 Workspace::~Workspace()
 {
+    qApp->disconnect(this);
+    blockSignals(true);
     // The panels refer to the state, which as a member would go before them.
-    for (const Entry& entry : m_entries)
-        delete entry.panel;
+    m_entries.clear();
+    qDeleteAll(docks());
+    delete takeCentralWidget();
 }
 
-void Workspace::addChart(const Chart& chart, Exporter& exporter)
+Workspace::Entry& Workspace::createChart(const Chart& chart, int number, const ChartOptions& options)
 {
-    Panel* panel = openChart(chart, m_state);
-    Entry entry{.title = chart.title, .placement = chart.placement, .panel = panel};
-    const auto addExport = [&](const QString& text, const QKeySequence& key, const std::function<void()>& run) {
-        entry.exports << exportAction(panel, text, run);
-        if (chart.placement == Placement::Centre)
-            entry.exports.back()->setShortcut(key);
-    };
-    addExport("Export Picture…", Qt::CTRL | Qt::Key_E, [&, panel] { exporter.savePicture(m_state, chart, *panel); });
-    addExport("Copy Picture", Qt::CTRL | Qt::SHIFT | Qt::Key_C,
-              [&, panel] { exporter.copyPicture(m_state, chart, *panel); });
-    if (!chart.report.empty())
-        addExport("Export Table…", {}, [&] { exporter.saveReport(m_state, findReport(chart.report)); });
-    if (chart.opensWith)
-        entry.opens = chart.opensWith(m_state.definitions());
-    addPanel(displayText(chart.name), std::move(entry));
+    Panel* panel = openChart(chart, m_state, options);
+    const bool furtherCentre = chart.placement == Placement::Centre && number > 1;
+    Entry entry{.name = std::string(chart.name),
+                .number = number,
+                .title = number > 1 ? QString("%1 %2").arg(chart.title).arg(number) : QString(chart.title),
+                .placement = furtherCentre ? Placement::UnderCentre : chart.placement,
+                .chart = &chart,
+                .panel = panel};
+    entry.exports << panelAction(panel, "Export Picture…", Qt::CTRL | Qt::Key_E,
+                                 [this, &chart, panel] { m_exporter.savePicture(m_state, chart, *panel); })
+                  << panelAction(panel, "Copy Picture", Qt::CTRL | Qt::SHIFT | Qt::Key_C,
+                                 [this, &chart, panel] { m_exporter.copyPicture(m_state, chart, *panel); });
+    if (chart.writeTable || !chart.report.empty()) {
+        entry.exports << panelAction(panel, "Export Table…", {},
+                                     [this, &chart, panel] { m_exporter.saveTable(m_state, chart, *panel); });
+    }
+    return adopt(std::move(entry));
 }
 
-void Workspace::addPanel(const QString& name, Entry entry)
+void Workspace::createSide(const SidePanel& side)
 {
-    const Placement placement = entry.placement;
+    Entry entry{.name = side.name,
+                .title = side.title,
+                .placement = side.placement,
+                .panel = side.create(m_state),
+                .opensAtFirst = side.opensAtFirst};
+    if (side.writeTable) {
+        entry.exports << panelAction(entry.panel, "Export Table…", {},
+                                     [this, &side] { m_exporter.saveList(m_state, side.name, side.writeTable); });
+    }
+    adopt(std::move(entry)).toggle->setShortcut(side.shortcut);
+}
+
+Workspace::Entry& Workspace::adopt(Entry added)
+{
+    Entry& entry = m_entries.emplace_back(std::move(added));
     Panel* panel = entry.panel;
-    panel->setObjectName(name);
+    panel->setObjectName(displayText(entry.name));
     panel->setAccessibleName(entry.title);
+    if (panel->focusPolicy() == Qt::NoFocus)
+        panel->setFocusPolicy(Qt::ClickFocus);
     entry.options = panel->actions();
-    if (!entry.options.isEmpty())
-        panel->addAction(QString())->setSeparator(true);
-    panel->addActions(entry.exports);
+    addFrameActions(entry);
+    connect(panel, &Panel::optionsChanged, this, &Workspace::layoutChanged);
 
-    if (placement == Placement::Strip) {
-        QWidget* frame = framed(panel, "card");
-        m_centre->addWidget(frame);
-        entry.toggle = new QAction(entry.title, this);
-        entry.toggle->setCheckable(true);
-        entry.toggle->setChecked(true);
-        connect(entry.toggle, &QAction::toggled, frame, &QWidget::setVisible);
-    } else if (placement == Placement::Centre) {
-        auto* card = new QVBoxLayout;
-        card->setSpacing(0);
-        card->addWidget(createTitleBar(entry.title, panel, nullptr));
-        card->addWidget(framed(panel, "body"), 1);
-        m_centre->addLayout(card, 1);
+    if (entry.placement == Placement::Strip) {
+        entry.card = createPanelCard({}, panel);
+        m_column->insertWidget(m_column->count() - 1, entry.card);
+    } else if (entry.placement == Placement::Centre) {
+        entry.card = createPanelCard(entry.title, panel);
+        m_timeArea->setCentralWidget(entry.card);
         setFocusProxy(panel);
     } else {
-        entry.dock = new QDockWidget(entry.title, this);
-        entry.dock->setObjectName(name + "-dock");
-        entry.dock->setTitleBarWidget(createTitleBar(entry.title, panel, entry.dock));
-        entry.dock->setWidget(framed(panel, "body"));
-        addDockWidget(usualArea(placement), entry.dock);
-        entry.toggle = entry.dock->toggleViewAction();
+        entry.card = entry.dock = new PanelDock(entry.title, panel, areaOf(entry.placement));
+        entry.dock->setObjectName(panel->objectName() + (entry.number > 1 ? QString(" %1").arg(entry.number) : ""));
+        entry.dock->hide();
+        if (entry.placement == Placement::UnderCentre)
+            entry.dock->setAllowedAreas(Qt::TopDockWidgetArea | Qt::BottomDockWidgetArea);
     }
-    m_entries.push_back(std::move(entry));
+    entry.card->installEventFilter(this);
+
+    if (!entry.chart || entry.placement == Placement::Strip) {
+        entry.toggle = addAction(entry.title, this, [this, &entry] {
+            if (entry.dock ? entry.dock->isInFront() : entry.isOpen())
+                entry.card->hide();
+            else
+                show(entry);
+        });
+        entry.toggle->setCheckable(true);
+    } else if (entry.dock) {
+        connect(entry.dock, &PanelDock::closed, this, [this, &entry] { remove(entry); });
+    }
+    assignShortcuts();
+    return entry;
 }
 
-void Workspace::arrange(const QByteArray& saved)
+void Workspace::addFrameActions(Entry& entry)
 {
-    const bool restored = restoreState(saved);
-    QList<QDockWidget*> right;
-    QList<QDockWidget*> bottom;
-    for (const Entry& entry : m_entries) {
-        if (!entry.dock) {
-            if (entry.toggle)
-                entry.toggle->setChecked(true);
-            continue;
-        }
-        if (!restored) {
-            entry.dock->setFloating(false);
-            addDockWidget(usualArea(entry.placement), entry.dock);
-        }
-        if (!restored || entry.opens)
-            entry.dock->setVisible(entry.opens.value_or(true));
-        (entry.placement == Placement::Right ? right : bottom) << entry.dock;
-    }
-    if (restored)
+    Panel* panel = entry.panel;
+    panel->addAction(QString())->setSeparator(true);
+    panel->addActions(entry.exports);
+    if (entry.placement == Placement::Strip)
         return;
-    const int line = m_state.scene().line();
-    const QSize room = window()->size();
-    resizeDocks(right, QList<int>(right.size(), std::clamp(room.width() * 7 / 25, 25 * line, 32 * line)),
-                Qt::Horizontal);
-    resizeDocks(right, QList<int>(right.size(), room.height() / static_cast<int>(right.size())), Qt::Vertical);
-    resizeDocks(bottom, QList<int>(bottom.size(), std::max(room.height() / 5, 9 * line)), Qt::Vertical);
+    panel->addAction(QString())->setSeparator(true);
+    if (const Chart* chart = entry.chart)
+        panel->addAction("Duplicate", this, [this, chart, panel] { addChart(*chart, panel->options()); });
+    if (entry.placement != Placement::Centre)
+        panel->addAction("Float or Dock", this, [&entry] { entry.dock->setFloating(!entry.dock->isFloating()); });
 }
 
-void Workspace::showProblems()
+Panel* Workspace::addChart(const Chart& chart, const ChartOptions& options)
 {
-    auto* dock = findChild<QDockWidget*>("problems-dock");
-    dock->show();
-    dock->raise();
+    if (m_entries.size() >= mostSavedPanels) {
+        emit m_state.failed({QString("There can be %1 panels at most. Close some first.").arg(mostSavedPanels)});
+        return nullptr;
+    }
+    Entry& entry = createChart(chart, freeNumber(chart), options);
+    show(entry);
+    entry.panel->setFocus();
+    return entry.panel;
+}
+
+void Workspace::showPanel(const QString& name)
+{
+    const auto found = std::ranges::find(m_entries, name.toStdString(), &Entry::name);
+    if (found != m_entries.end())
+        return show(*found);
+    for (const Chart& chart : allCharts()) {
+        if (chart.name == name.toStdString())
+            addChart(chart);
+    }
+}
+
+void Workspace::show(Entry& entry)
+{
+    DockArea* area = areaOf(entry.placement);
+    if (entry.dock && area->dockWidgetArea(entry.dock) == Qt::NoDockWidgetArea) {
+        // A list or a source text is asked for from a chart, which should stay in sight beside it.
+        const auto asking = std::ranges::find(m_entries, m_current.data(), &Entry::panel);
+        area->place(entry.dock, entry.placement, !entry.chart && asking != m_entries.end() ? asking->dock : nullptr);
+    }
+    entry.card->show();
+    area->layout()->activate();
+    entry.card->raise();
+}
+
+void Workspace::remove(const Entry& entry)
+{
+    PanelDock* dock = entry.dock;
+    const bool hadFocus = entry.panel == m_current;
+    dock->disconnect(this);
+    areaOf(entry.placement)->removeDockWidget(dock);
+    // Its name must be free at once, though it may be in the middle of an event.
+    dock->setObjectName({});
+    entry.panel->setObjectName({});
+    dock->deleteLater();
+    m_entries.remove_if([dock](const Entry& other) { return other.dock == dock; });
+    if (hadFocus)
+        setFocus();
+    assignShortcuts();
+    emit layoutChanged();
+}
+
+Workspace::Entry* Workspace::entryOf(std::string_view name, int number)
+{
+    const auto found = std::ranges::find_if(
+        m_entries, [&](const Entry& entry) { return entry.name == name && entry.number == number; });
+    return found != m_entries.end() ? &*found : nullptr;
+}
+
+int Workspace::freeNumber(const Chart& chart)
+{
+    int number = 1;
+    while (entryOf(chart.name, number))
+        ++number;
+    return number;
+}
+
+DockArea* Workspace::areaOf(Placement placement)
+{
+    return placement == Placement::UnderCentre ? m_timeArea : this;
 }
 
 } // namespace warpline

@@ -1,47 +1,90 @@
-// The panels of one open trace: a docking area with every chart of the list, the selection and the problems.
+// The panels of one open trace. Charts with a time axis dock in an inner area, under the timeline and as wide as it.
 #pragma once
 
-#include "views/charts/chart.h"
+#include "app/gui/dock_area.h"
+#include "model/view/saved_view.h"
 
-#include <QMainWindow>
+#include <QPointer>
+
+#include <list>
 
 class QBoxLayout;
 
 namespace warpline {
 
 class Exporter;
+class PanelDock;
+struct SidePanel;
 
-class Workspace : public QMainWindow {
+class Workspace : public DockArea {
+    Q_OBJECT
+
 public:
     struct Entry {
+        std::string name; ///< Also the panel's object name.
+        int number = 1;
         QString title;
         Placement placement = Placement::Right;
-        Panel* panel = nullptr; ///< Its object name is the chart's name, "selection" or "problems".
-        QDockWidget* dock = nullptr; ///< Null in the centre.
-        QAction* toggle = nullptr; ///< Shows and hides it. Null if it is always there.
+        const Chart* chart = nullptr; ///< Null for a side panel.
+        Panel* panel = nullptr;
+        QWidget* card = nullptr; ///< The panel with all that surrounds it.
+        PanelDock* dock = nullptr; ///< The card, unless it is fixed in the centre.
+        QAction* toggle = nullptr; ///< Only for the panels that there is one of, and that are hidden when closed.
+        bool opensAtFirst = false;
         QList<QAction*> options;
         QList<QAction*> exports;
-        std::optional<bool> opens; ///< Set where the trace, not the saved layout, decides whether it starts shown.
+
+        bool isOpen() const { return !card->isHidden(); }
+        bool isPermanent() const { return toggle || !dock; }
     };
 
+    /// It has no docks on show until arrange().
     Workspace(Scene scene, Exporter& exporter);
     ~Workspace() override;
 
     ViewState& state() { return m_state; }
-    const std::vector<Entry>& entries() const { return m_entries; }
+    const std::list<Entry>& entries() const { return m_entries; }
 
-    /// Takes what saveState() gave. With nothing, or with what it cannot read, it lays the panels out afresh.
-    void arrange(const QByteArray& saved);
+    /// One more panel of that chart. Null if there are too many.
+    Panel* addChart(const Chart& chart, const ChartOptions& options = {});
 
-    void showProblems();
+    /// Brings the first panel of that name to the front, and opens it if it must.
+    void showPanel(const QString& name);
+
+    SavedLayout savedLayout() const;
+
+    /// Replaces all panels; an empty layout gives the usual ones. Returns the names that it does not know.
+    std::vector<std::string> arrange(const SavedLayout& layout);
+
+signals:
+    /// A panel has come, gone or moved, or its options have changed.
+    void layoutChanged();
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    void addChart(const Chart& chart, Exporter& exporter);
-    void addPanel(const QString& name, Entry entry);
+    Entry& createChart(const Chart& chart, int number, const ChartOptions& options);
+    void createSide(const SidePanel& side);
+    Entry& adopt(Entry entry);
+    void addFrameActions(Entry& entry);
+    void show(Entry& entry);
+    void remove(const Entry& entry);
+    Entry* entryOf(std::string_view name, int number);
+    int freeNumber(const Chart& chart);
+    DockArea* areaOf(Placement placement);
+    void noteFocus(const QWidget* widget);
+    void assignShortcuts();
+
+    SavedLayout usualLayout() const;
+    void restoreDocks(const std::string& docks);
 
     ViewState m_state;
-    std::vector<Entry> m_entries;
-    QBoxLayout* m_centre;
+    Exporter& m_exporter;
+    std::list<Entry> m_entries;
+    QBoxLayout* m_column;
+    DockArea* m_timeArea;
+    QPointer<Panel> m_current; ///< The last to have had the focus.
 };
 
 } // namespace warpline

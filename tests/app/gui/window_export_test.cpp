@@ -42,6 +42,7 @@ private slots:
         QVERIFY(driver.open(m_sample.path()));
         for (const Chart& chart : allCharts()) {
             QApplication::clipboard()->setText("no picture");
+            driver.window.workspace()->showPanel(QString::fromStdString(std::string(chart.name)));
             QVERIFY(driver.choose({"File", "Export", chart.title, "Copy Picture"}));
             QTRY_VERIFY(!QApplication::clipboard()->image().isNull());
         }

@@ -125,26 +125,21 @@ private slots:
         QTRY_VERIFY(labelStarting(*driver.panel("problems"), "1 × stray-leave"));
     }
 
-    void themeAndPanelsAreRememberedAndCanBeReset()
+    void theThemeIsRemembered()
     {
         {
             WindowDriver first;
             QVERIFY(first.open(m_sample.path()));
             QVERIFY(first.choose({"View", "Theme", "Dark"}));
-            QVERIFY(first.choose({"Chart", "Functions"}));
             first.window.close();
         }
         WindowDriver second;
         QVERIFY(second.open(m_sample.path()));
         QCOMPARE(second.timeline().grab().toImage().pixelColor(1, 1), Theme{.dark = true}.base());
-        QVERIFY(!second.panel("functions")->isVisible());
-        QVERIFY(second.choose({"View", "Reset Panels"}));
-        QVERIFY(second.panel("functions")->isVisible());
     }
 
     void unreadableSettingsGiveTheUsualLayout()
     {
-        Settings().setPanels("nonsense");
         Settings().setGeometry("nonsense");
         WindowDriver driver;
         QVERIFY(driver.open(m_sample.path()));

@@ -1,0 +1,53 @@
+#include "app/gui/main_window.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QMenuBar>
+
+namespace warpline {
+
+namespace {
+
+/// The launch call of the selected kernel or copy, or else the first thing that the selected call launched.
+std::optional<CallId> launchPartner(const ViewState& state)
+{
+    const std::optional<CallDetails>& details = state.selection().details;
+    if (details && details->launch)
+        return details->launch->id;
+    return details && !details->launched.empty() ? details->launched.front().call : std::nullopt;
+}
+
+bool hasSelectedCall(const ViewState& state)
+{
+    return state.selection().call.has_value();
+}
+
+} // namespace
+
+void MainWindow::addEditMenu()
+{
+    QMenu* menu = menuBar()->addMenu("&Edit");
+    addTool(addTraceAction(menu, "&Undo Zoom", {Qt::CTRL | Qt::Key_Z}, &ViewState::undo, &ViewState::canUndo), "‹");
+    addTool(
+        addTraceAction(menu, "&Redo Zoom", {Qt::CTRL | Qt::SHIFT | Qt::Key_Z}, &ViewState::redo, &ViewState::canRedo),
+        "›");
+    menu->addSeparator();
+    const auto previous = [](ViewState& state) { state.selectNeighbour(false); };
+    const auto next = [](ViewState& state) { state.selectNeighbour(true); };
+    const auto follow = [](ViewState& state) {
+        state.select(*launchPartner(state));
+        state.revealSelection();
+    };
+    const auto copyName = [](ViewState& state) {
+        const Function& function = state.definitions()[state.selection().call->function];
+        QApplication::clipboard()->setText(QString::fromStdString(function.name));
+    };
+    addTraceAction(menu, "&Previous Call", {Qt::Key_Comma}, previous, hasSelectedCall);
+    addTraceAction(menu, "&Next Call", {Qt::Key_Period}, next, hasSelectedCall);
+    addTraceAction(menu, "Follow &Launch Link", {Qt::Key_G}, follow,
+                   [](const ViewState& state) { return launchPartner(state).has_value(); });
+    addTraceAction(menu, "&Copy Full Name", {QKeySequence::Copy}, copyName, hasSelectedCall);
+    addTraceAction(menu, "Clear &Selection", {Qt::Key_Escape}, &ViewState::clearSelection);
+}
+
+} // namespace warpline

@@ -1,0 +1,65 @@
+#include "app/gui/exporter.h"
+#include "app/gui/main_window.h"
+#include "app/gui/pages.h"
+#include "app/gui/settings.h"
+#include "app/gui/workspace.h"
+#include "app/options/options.h"
+#include "views/core/text.h"
+
+#include <QApplication>
+#include <QFileInfo>
+#include <QMenuBar>
+
+namespace warpline {
+
+void MainWindow::addFileMenu()
+{
+    QMenu* menu = menuBar()->addMenu("&File");
+    addTool(menu->addAction("&Open…", QKeySequence::Open, this, [this] { chooseTrace(false); }), "Open");
+    menu->addAction("Open &Folder…", Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, [this] { chooseTrace(true); });
+    QMenu* recent = menu->addMenu("Open &Recent");
+    connect(menu, &QMenu::aboutToShow, this, [this, recent] {
+        recent->clear();
+        for (const QString& path : Settings().recentTraces())
+            recent->addAction(withoutMnemonics(recentTraceLabel(path)), this, [this, path] { open(path); });
+        recent->setEnabled(!recent->isEmpty());
+        recent->addSeparator();
+        recent->addAction("Clear the List", this, [this] {
+            Settings().clearRecentTraces();
+            m_startPage->listRecentTraces();
+        });
+    });
+    if (const QString example = QString::fromStdString(exampleTrace().string()); QFileInfo::exists(example))
+        menu->addAction("Open the E&xample", this, [this, example] { open(example); });
+    addTool(menu->addAction("Record a &Program…", Qt::CTRL | Qt::Key_R, this, &MainWindow::showLauncher), "Record");
+    menu->addSeparator();
+    m_exportMenu = menu->addMenu("&Export");
+    fillOnShow(m_exportMenu, &MainWindow::fillExportMenu);
+    addTool(m_exportMenu->menuAction(), "Export");
+    menu->addSeparator();
+    addTraceAction(menu, "&Close Trace", {Qt::CTRL | Qt::Key_W}, [this](ViewState&) {
+        closeTrace();
+        endLoading();
+    });
+    menu->addAction("&Quit", Qt::CTRL | Qt::Key_Q, this, [this] {
+        // This window first, since it asks about a running program and then closes.
+        if (close())
+            QApplication::closeAllWindows();
+    });
+}
+
+void MainWindow::fillExportMenu(QMenu* menu)
+{
+    for (const Workspace::Entry& entry : m_workspace->entries()) {
+        if (!entry.exports.isEmpty() && (entry.isOpen() || entry.toggle))
+            menu->addMenu(entry.title)->addActions(entry.exports);
+    }
+    menu->addSeparator();
+    QMenu* reports = menu->addMenu("Report as CSV");
+    for (const Report& entry : allReports()) {
+        reports->addAction(displayText(entry.title) + "…", this,
+                           [this, &entry] { m_exporter->saveReport(m_workspace->state(), entry); });
+    }
+}
+
+} // namespace warpline
