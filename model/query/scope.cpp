@@ -36,7 +36,7 @@ std::vector<bool> matchingFunctions(const Definitions& definitions, const Filter
     for (const Function& function : definitions.functions) {
         kept.push_back(!std::ranges::binary_search(filter.hiddenFunctions, function.rawName)
                        && !std::ranges::binary_search(filter.hiddenGroups, definitions[function.shownGroup()].name)
-                       && (matches(function.name) || matches(function.rawName)));
+                       && (matches(function.name) || (function.rawName != function.name && matches(function.rawName))));
     }
     return kept;
 }

@@ -1,5 +1,6 @@
 // The queries for single calls, against brute force.
 #include "model/query/details.h"
+#include "model/query/kept_calls.h"
 #include "tests/model/random_trace.h"
 #include "tests/support/compare.h"
 #include "tests/support/suite.h"
@@ -60,6 +61,28 @@ private slots:
         }
     }
 
+    void steppingPassesOverWhatTheFilterHides()
+    {
+        forEachFilteredScope([](const RandomTrace& random, const Scope& scope) {
+            for (const TrueLane& lane : random.truth.lanes) {
+                const std::optional<Call> call = queryCallAt(random.trace, lane.id, scope.range.from);
+                if (!call)
+                    continue;
+                const auto isKept = [&](const TrueCall& other) { return keepsTrueCall(scope, other); };
+                const auto here = std::ranges::find_if(
+                    lane.calls, [&](const TrueCall& other) { return fieldsOf(other) == fieldsOf(random, call); });
+                const auto next = std::find_if(here + 1, lane.calls.end(), isKept);
+                COMPARE_IN(describe(scope),
+                           fieldsOf(random, queryNeighbourCall(random.trace, call->id, true, scope.filter)),
+                           next == lane.calls.end() ? CallFields{} : fieldsOf(*next));
+                const auto previous = std::find_if(std::reverse_iterator(here), lane.calls.rend(), isKept);
+                COMPARE_IN(describe(scope),
+                           fieldsOf(random, queryNeighbourCall(random.trace, call->id, false, scope.filter)),
+                           previous == lane.calls.rend() ? CallFields{} : fieldsOf(*previous));
+            }
+        });
+    }
+
     void aPointFindsTheInnermostCallAndItsParents()
     {
         forEachScope([](const RandomTrace& random, const Scope& scope) {
@@ -94,7 +117,7 @@ private slots:
 
     void theLongestCallIsMeasuredWhole()
     {
-        forEachScope([](const RandomTrace& random, const Scope& scope) {
+        forEachFilteredScope([](const RandomTrace& random, const Scope& scope) {
             const auto& functions = random.trace.definitions().functions;
             const auto wanted = std::ranges::find(functions, "work1", &Function::rawName);
             if (wanted == functions.end())
@@ -102,12 +125,13 @@ private slots:
             Time longest = -1;
             for (const TrueLane& lane : random.truth.lanes) {
                 for (const TrueCall& call : lane.calls) {
-                    if (call.function == "work1" && keepsRank(scope, lane.rank) && overlaps(scope, call))
+                    if (call.function == "work1" && keepsTrueCall(scope, call) && keepsRank(scope, lane.rank)
+                        && overlaps(scope, call))
                         longest = std::max(longest, call.end - call.start);
                 }
             }
-            const auto call = queryLongestCall(random.trace, {static_cast<FunctionId>(wanted - functions.begin())},
-                                               {scope.range, {scope.filter.ranks}});
+            const auto call
+                = queryLongestCall(random.trace, {static_cast<FunctionId>(wanted - functions.begin())}, scope);
             COMPARE_IN(describe(scope), call ? call->duration().count() : -1, longest);
         });
     }

@@ -9,12 +9,6 @@
 namespace warpline::test {
 namespace {
 
-bool keepsMessage(const Scope& scope, const TrueMessage& message)
-{
-    return keepsRank(scope, message.sender) && keepsRank(scope, message.receiver)
-        && (keepsName(scope, message.sendCall.function) || keepsName(scope, message.receiveCall.function));
-}
-
 std::set<std::uint64_t> sizesOfLines(const Trace& trace, const MessageLines& lines)
 {
     std::set<std::uint64_t> sizes;
@@ -61,12 +55,12 @@ private slots:
 
     void aMessageBelongsToTheWindowOfItsSend()
     {
-        forEachScope([](const RandomTrace& random, const Scope& scope) {
+        forEachFilteredScope([](const RandomTrace& random, const Scope& scope) {
             using Pairs = std::map<std::pair<std::size_t, std::size_t>, std::pair<std::uint64_t, std::uint64_t>>;
             Pairs expectedPairs;
             std::multiset<std::uint64_t> expectedSizes;
             for (const TrueMessage& message : random.truth.messages) {
-                if (!keepsMessage(scope, message) || !startsIn(scope, message.sent))
+                if (!keepsTrueMessage(scope, message) || !startsIn(scope, message.sent))
                     continue;
                 expectedSizes.insert(message.bytes);
                 auto& own = expectedPairs[{message.sender, message.receiver}];
@@ -92,10 +86,10 @@ private slots:
 
     void linesAreThoseThatCrossTheWindow()
     {
-        forEachScope([](const RandomTrace& random, const Scope& scope) {
+        forEachFilteredScope([](const RandomTrace& random, const Scope& scope) {
             std::set<std::uint64_t> expected;
             for (const TrueMessage& message : random.truth.messages) {
-                if (keepsMessage(scope, message) && message.sent < scope.range.to.count()
+                if (keepsTrueMessage(scope, message) && message.sent < scope.range.to.count()
                     && message.received >= scope.range.from.count())
                     expected.insert(message.bytes);
             }

@@ -33,6 +33,7 @@ struct TrueOperation {
     Direction direction = Direction::Unknown; ///< Unknown for a kernel.
     std::uint64_t amount = 0; ///< A copy's bytes, or a kernel's blocks.
     Time launch = 0;
+    TrueCall launchCall;
 };
 
 struct TrueMessage {
@@ -95,6 +96,18 @@ const std::vector<RandomTrace>& randomTraces();
 /// Checks each scope of each trace, and stops at the first that fails.
 void forEachScope(const std::function<void(const RandomTrace&, const Scope&)>& check);
 
+/// The same, and then scopes that use every part of a Filter. In their traces the user has a group "Mine".
+void forEachFilteredScope(const std::function<void(const RandomTrace&, const Scope&)>& check);
+
+Group builtInGroupOf(const std::string& name);
+
+/// In the traces that have the user's group.
+std::string shownGroupOf(const std::string& name);
+
+/// By name and length, whatever its rank.
+bool keepsTrueCall(const Scope& scope, const TrueCall& call);
+bool keepsTrueMessage(const Scope& scope, const TrueMessage& message);
+bool keepsCommunicator(const Scope& scope, const std::string& name);
 bool keepsRank(const Scope& scope, std::uint32_t rank);
 bool keepsName(const Scope& scope, const std::string& name);
 bool startsIn(const Scope& scope, Time time);

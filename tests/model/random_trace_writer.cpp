@@ -296,12 +296,14 @@ private:
             enter(master(rank), "cudaLaunchKernel", attributes);
             OTF2_AttributeList_Delete(attributes);
             pass(master(rank));
+            const TrueCall launchCall = leave(master(rank));
             kernels.push_back({{stream.id, lane},
                                rank,
                                {fmt::format("kernel{}", name + lane)},
                                Direction::Unknown,
                                1 + below(500),
-                               leave(master(rank)).start});
+                               launchCall.start,
+                               launchCall});
         }
         stream.now = std::max(stream.now, master(rank).now);
         for (TrueOperation& kernel : kernels) {

@@ -1,5 +1,7 @@
 // Timeline rows and the overview, against the time that each function really has in each pixel.
+#include "model/query/shown_overview.h"
 #include "model/query/timeline.h"
+#include "model/view/annotations.h"
 #include "tests/model/random_trace.h"
 #include "tests/support/compare.h"
 #include "tests/support/suite.h"
@@ -12,39 +14,26 @@ constexpr int rowWidth = 200;
 using PixelTimes = std::map<std::string, Time>;
 
 /// The exclusive time of each function in each of `width` pixels of `step` nanoseconds.
-std::vector<PixelTimes> truePixels(const TrueLane& lane, Time from, Time step, int width)
+std::vector<PixelTimes> truePixels(const TrueLane& lane, Time from, Time step, int width, const Scope& scope = {})
 {
     std::vector<PixelTimes> pixels(width);
-    std::vector<const TrueCall*> stack;
+    std::vector<std::string> stack; // With no name for a call that is left out.
     for (const TrueCall& call : lane.calls) {
         stack.resize(call.depth);
+        const std::string name = keepsTrueCall(scope, call) ? call.function : "";
         for (Time x = std::max<Time>(0, (call.start - from) / step); x < width && from + x * step < call.end; ++x) {
             const Time time = std::min(call.end, from + (x + 1) * step) - std::max(call.start, from + x * step);
             if (time <= 0)
                 continue;
-            pixels[x][call.function] += time;
+            pixels[x][name] += time;
             if (!stack.empty())
-                pixels[x][stack.back()->function] -= time;
+                pixels[x][stack.back()] -= time;
         }
-        stack.push_back(&call);
+        stack.push_back(name);
     }
     for (PixelTimes& pixel : pixels)
-        std::erase_if(pixel, [](const auto& entry) { return entry.second == 0; });
+        std::erase_if(pixel, [](const auto& entry) { return entry.second == 0 || entry.first.empty(); });
     return pixels;
-}
-
-Group trueGroup(const std::string& name)
-{
-    for (const auto& [prefix, group] : {std::pair{"MPI", Group::Mpi},
-                                        {"omp", Group::OpenMp},
-                                        {"cuda", Group::CudaApi},
-                                        {"kernel", Group::Kernel},
-                                        {"HtoD", Group::Copy},
-                                        {"DtoH", Group::Copy}}) {
-        if (name.starts_with(prefix))
-            return group;
-    }
-    return Group::Application;
 }
 
 /// Whether `name` is a top function of a top group. An empty name stands for an idle pixel.
@@ -54,11 +43,11 @@ bool winsPixel(const PixelTimes& pixel, const std::string& name)
         return name.empty() && pixel.empty();
     std::array<Time, groupCount> groups{};
     for (const auto& [other, time] : pixel) {
-        groups[indexOf(trueGroup(other))] += time;
-        if (trueGroup(other) == trueGroup(name) && time > pixel.at(name))
+        groups[indexOf(builtInGroupOf(other))] += time;
+        if (builtInGroupOf(other) == builtInGroupOf(name) && time > pixel.at(name))
             return false;
     }
-    return groups[indexOf(trueGroup(name))] == std::ranges::max(groups);
+    return groups[indexOf(builtInGroupOf(name))] == std::ranges::max(groups);
 }
 
 void checkRow(const RandomTrace& random, const Scope& scope, const TrueLane& lane)
@@ -76,12 +65,17 @@ void checkRow(const RandomTrace& random, const Scope& scope, const TrueLane& lan
     }
 
     // One pixel more on each side.
-    std::vector<PixelTimes> pixels = truePixels(lane, from - step, step, rowWidth + 2);
-    for (PixelTimes& pixel : pixels)
-        std::erase_if(pixel, [&](const auto& entry) { return !keepsName(scope, entry.first); });
+    const std::vector<PixelTimes> pixels = truePixels(lane, from - step, step, rowWidth + 2, scope);
+    for (const Mark& mark : picture.marks) {
+        QVERIFY(std::ranges::any_of(lane.calls, [&](const TrueCall& call) {
+            return std::abs((call.start - from) / step - mark.x) <= 1 && call.function == random.nameOf(mark.function)
+                && keepsTrueCall(scope, call);
+        }));
+    }
 
-    // Only a tile of over 2,560 records is stored, and a filter never uses one.
-    const bool exact = lane.calls.size() <= 1024 || !scope.filter.match.empty();
+    // Only a tile of over 2,560 records is stored, and a lane in which a filter hides something uses none.
+    const bool exact = lane.calls.size() <= 1024
+        || !std::ranges::all_of(lane.calls, [&](const TrueCall& call) { return keepsTrueCall(scope, call); });
     for (int x = 0; x < rowWidth; ++x) {
         const std::string shown = runs[x] ? random.nameOf(runs[x]->function) : "";
         const auto context = [&] {
@@ -117,7 +111,7 @@ class RowsTest : public QObject {
 private slots:
     void eachPixelShowsTheTopFunctionOfTheTopGroup()
     {
-        forEachScope([](const RandomTrace& random, const Scope& scope) {
+        forEachFilteredScope([](const RandomTrace& random, const Scope& scope) {
             for (const TrueLane& lane : random.truth.lanes)
                 checkRow(random, scope, lane);
         });
@@ -133,7 +127,7 @@ private slots:
             const auto pixels = truePixels(lane, 0, step, slices);
             for (int x = 0; x < slices; ++x) {
                 for (const auto& [name, time] : pixels[x])
-                    expected[x][indexOf(trueGroup(name))] += static_cast<float>(time) / step;
+                    expected[x][indexOf(builtInGroupOf(name))] += static_cast<float>(time) / step;
             }
         }
         const auto overview = queryOverview(random.trace, slices);
@@ -141,6 +135,31 @@ private slots:
         for (int x = 0; x < slices; ++x) {
             for (std::size_t group = 0; group < groupCount; ++group)
                 QVERIFY2(std::abs(overview[x][group] - expected[x][group]) < 0.02,
+                         fmt::format("{} is not {}", overview[x], expected[x]).c_str());
+        }
+    }
+
+    void theOverviewFollowsTheGroupsOfTheUser()
+    {
+        constexpr int slices = 8;
+        const RandomTrace& random = randomTraces().back();
+        const Trace trace = random.trace.annotated({{{"Mine", "work2|omp"}, {"Copy", "MPI_Wait"}}});
+        const Time step = random.truth.duration / slices + 1;
+        std::vector expected(slices, std::vector<float>(groupCount + 1));
+        for (const TrueLane& lane : random.truth.lanes) {
+            const auto pixels = truePixels(lane, 0, step, slices);
+            for (int x = 0; x < slices; ++x) {
+                for (const auto& [name, time] : pixels[x]) {
+                    const std::size_t group = indexOf(name == "MPI_Wait" ? Group::Copy : builtInGroupOf(name));
+                    const bool mine = name == "work2" || name.starts_with("omp");
+                    expected[x][mine ? groupCount : group] += static_cast<float>(time) / step;
+                }
+            }
+        }
+        const auto overview = queryShownOverview(trace, slices);
+        for (int x = 0; x < slices; ++x) {
+            for (std::size_t group = 0; group <= groupCount; ++group)
+                QVERIFY2(std::abs(overview.at(x).at(group) - expected[x][group]) < 0.001,
                          fmt::format("{} is not {}", overview[x], expected[x]).c_str());
         }
     }

@@ -2,8 +2,8 @@
 #include "model/query/collectives.h"
 #include "model/query/counters.h"
 #include "model/query/functions.h"
-#include "model/query/gpu.h"
 #include "model/query/io.h"
+#include "model/query/kept_calls.h"
 #include "tests/model/random_trace.h"
 #include "tests/support/compare.h"
 #include "tests/support/suite.h"
@@ -21,23 +21,24 @@ Figures trueFunctions(const Truth& truth, const Scope& scope)
 {
     Figures figures;
     for (const TrueLane& lane : truth.lanes) {
-        std::vector<std::string> stack;
+        std::vector<std::string> stack; // With no name for a call that is left out.
         for (const TrueCall& call : lane.calls) {
             stack.resize(call.depth);
+            const std::string name = keepsTrueCall(scope, call) ? call.function : "";
             if (keepsRank(scope, lane.rank) && overlaps(scope, call)) {
                 const Time time
                     = std::min(call.end, scope.range.to.count()) - std::max(call.start, scope.range.from.count());
-                auto& own = figures[call.function];
+                auto& own = figures[name];
                 own[0] += 1;
-                own[1] += std::ranges::count(stack, call.function) == 0 ? time : 0;
+                own[1] += std::ranges::count(stack, name) == 0 ? time : 0;
                 own[2] += time;
                 if (time > 0 && !stack.empty())
                     figures[stack.back()][2] -= time;
             }
-            stack.push_back(call.function);
+            stack.push_back(name);
         }
     }
-    std::erase_if(figures, [&](const auto& entry) { return !keepsName(scope, entry.first); });
+    figures.erase("");
     return figures;
 }
 
@@ -47,7 +48,9 @@ Figures trueParts(const std::vector<TruePart>& parts, const Scope& scope)
     Figures figures;
     std::set<std::size_t> seen;
     for (const TruePart& part : parts) {
-        if (!keepsRank(scope, part.rank) || !startsIn(scope, part.call.start) || !keepsName(scope, part.call.function))
+        if (!keepsRank(scope, part.rank) || !startsIn(scope, part.call.start) || !keepsTrueCall(scope, part.call))
+            continue;
+        if (part.call.function.starts_with("MPI") && !keepsCommunicator(scope, part.object))
             continue;
         auto& own = figures[part.operation + " " + part.object];
         own[0] += seen.insert(part.instance).second ? 1 : 0;
@@ -62,7 +65,7 @@ std::vector<TrueOperation> trueOperations(const Truth& truth, const Scope& scope
     std::vector<TrueOperation> kept;
     std::ranges::copy_if(truth.operations, std::back_inserter(kept), [&](const TrueOperation& operation) {
         return (operation.direction == Direction::Unknown) == kernels && keepsRank(scope, operation.rank)
-            && startsIn(scope, operation.call.start) && keepsName(scope, operation.call.function);
+            && startsIn(scope, operation.call.start) && keepsTrueCall(scope, operation.call);
     });
     return kept;
 }
@@ -96,7 +99,7 @@ private slots:
 
     void functionsAreExactInAnyWindow()
     {
-        forEachScope([](const RandomTrace& random, const Scope& scope) {
+        forEachFilteredScope([](const RandomTrace& random, const Scope& scope) {
             const auto rows = queryFunctions(random.trace, scope);
             QVERIFY(std::ranges::is_sorted(rows, std::greater{}, &FunctionStatistics::exclusive));
             Figures figures;
@@ -108,7 +111,7 @@ private slots:
 
     void kernelsKeepTheirFullLengths()
     {
-        forEachScope([](const RandomTrace& random, const Scope& scope) {
+        forEachFilteredScope([](const RandomTrace& random, const Scope& scope) {
             std::map<std::string, std::vector<Time>> durations;
             for (const TrueOperation& kernel : trueOperations(random.truth, scope, true))
                 durations[kernel.call.function].push_back(kernel.call.end - kernel.call.start);
@@ -137,7 +140,7 @@ private slots:
 
     void launchesKnowTheirCallAndGrid()
     {
-        forEachScope([](const RandomTrace& random, const Scope& scope) {
+        forEachFilteredScope([](const RandomTrace& random, const Scope& scope) {
             using Row = std::tuple<Time, std::size_t, std::string, Time, Time, std::uint64_t>;
             std::multiset<Row> expected;
             for (const TrueOperation& kernel : trueOperations(random.truth, scope, true))
@@ -156,29 +159,31 @@ private slots:
 
     void launchLinksAreAllOrNothing()
     {
-        forEachScope([](const RandomTrace& random, const Scope& scope) {
+        forEachFilteredScope([](const RandomTrace& random, const Scope& scope) {
             std::multiset<std::pair<Time, Time>> expected;
-            for (const TrueOperation& kernel : trueOperations(random.truth, {scope.range}, true))
-                expected.emplace(kernel.launch, kernel.call.start);
+            for (const TrueOperation& kernel : trueOperations(random.truth, scope, true)) {
+                if (keepsTrueCall(scope, kernel.launchCall))
+                    expected.emplace(kernel.launch, kernel.call.start);
+            }
             std::vector<LocationId> streams;
             for (std::uint32_t rank = 0; rank < random.truth.ranks; ++rank)
                 streams.insert(streams.end(), {LocationId{4 * rank + 2}, LocationId{4 * rank + 3}});
             std::multiset<std::pair<Time, Time>> links;
             for (const LaunchLink& link :
-                 queryLaunchLinks(random.trace, streams, scope.range, random.truth.operations.size())) {
+                 queryKeptLaunchLinks(random.trace, streams, scope, random.truth.operations.size())) {
                 QCOMPARE(queryCall(random.trace, link.launch).start, link.launchTime);
                 QCOMPARE(queryCall(random.trace, link.operation).start, link.start);
                 links.emplace(link.launchTime.count(), link.start.count());
             }
             COMPARE_IN(describe(scope), links, expected);
             QVERIFY(expected.empty()
-                    || queryLaunchLinks(random.trace, streams, scope.range, expected.size() - 1).empty());
+                    || queryKeptLaunchLinks(random.trace, streams, scope, expected.size() - 1).empty());
         });
     }
 
     void transfersAddUpByDirection()
     {
-        forEachScope([](const RandomTrace& random, const Scope& scope) {
+        forEachFilteredScope([](const RandomTrace& random, const Scope& scope) {
             Figures expected;
             for (const TrueOperation& copy : trueOperations(random.truth, scope, false)) {
                 auto& own = expected[copy.call.function];
@@ -193,7 +198,7 @@ private slots:
 
     void collectivesCountAnInstanceOnce()
     {
-        forEachScope([](const RandomTrace& random, const Scope& scope) {
+        forEachFilteredScope([](const RandomTrace& random, const Scope& scope) {
             const Definitions& definitions = random.trace.definitions();
             Figures figures;
             for (const CollectiveStatistics& row : queryCollectives(random.trace, scope))
@@ -205,7 +210,7 @@ private slots:
 
     void ioCountsTheBytesReallyMoved()
     {
-        forEachScope([](const RandomTrace& random, const Scope& scope) {
+        forEachFilteredScope([](const RandomTrace& random, const Scope& scope) {
             const Definitions& definitions = random.trace.definitions();
             Figures figures;
             for (const IoStatistics& row : queryIo(random.trace, scope))
