@@ -1,15 +1,23 @@
+#include "tests/support/small_trace.h"
 #include "tests/support/suite.h"
 #include "tests/views/input.h"
 #include "tests/views/sample_trace.h"
 #include "views/charts/chart.h"
 #include "views/panels/selection_panel.h"
+#include "views/tables/table_painter.h"
 #include "views/timeline/row_labels.h"
 
 #include <QAbstractItemModelTester>
+#include <QApplication>
+#include <QContextMenuEvent>
 #include <QHeaderView>
 #include <QLabel>
+#include <QMenu>
+#include <QSignalSpy>
 #include <QTableView>
 #include <QTest>
+
+#include <sstream>
 
 namespace warpline::test {
 
@@ -28,7 +36,57 @@ class PanelsTest : public QObject {
         }
     }
 
-    void showChart(std::string_view name) { show(openChart(findChart(name), *m_state)); }
+    void showChart(std::string_view name, const ChartOptions& options = {})
+    {
+        show(openChart(findChart(name), *m_state, options));
+    }
+
+    int columnTitled(const QString& title) const
+    {
+        int column = 0;
+        while (column < m_view->model()->columnCount() && m_view->model()->headerData(column, Qt::Horizontal) != title)
+            ++column;
+        return column;
+    }
+
+    QStringList textsUnder(const QString& title) const { return columnTexts(*m_view, columnTitled(title)); }
+    QRect cellAt(int row, int column = 0) const { return m_view->visualRect(m_view->model()->index(row, column)); }
+    int markedRow() const { return m_view->selectionModel()->selectedRows().value(0).row(); }
+
+    void clickHeader(const QString& title)
+    {
+        QHeaderView* header = m_view->horizontalHeader();
+        QTest::mouseClick(header->viewport(), Qt::LeftButton, {},
+                          {header->sectionViewportPosition(columnTitled(title)) + 20, 5});
+    }
+
+    /// Right-clicks a row and picks an entry, or one of a submenu. False if there is none.
+    bool pick(int row, const QStringList& path)
+    {
+        const QPoint at = cellAt(row).center();
+        QContextMenuEvent event(QContextMenuEvent::Mouse, at, m_view->viewport()->mapToGlobal(at));
+        QApplication::sendEvent(m_view->viewport(), &event);
+        auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
+        for (const QString& text : path) {
+            const QList<QAction*> actions = menu->actions();
+            const auto action = std::ranges::find(actions, text, &QAction::text);
+            if (action == actions.end())
+                return !menu->close();
+            menu->setActiveAction(*action);
+            QMenu* next = (*action)->menu();
+            QTest::keyClick(menu, Qt::Key_Return);
+            menu = next;
+        }
+        return true;
+    }
+
+    QString csvOf(std::string_view chart, const ChartOptions& options = {}) const
+    {
+        std::ostringstream out;
+        findChart(chart).writeTable(out, m_state->trace(), m_state->scope(), options, {});
+        return QString::fromStdString(out.str()).replace("\r\n", "|");
+    }
+
     void select(LocationId location, Nanoseconds time)
     {
         m_state->select(queryCallAt(m_state->trace(), {location}, time)->id);
@@ -51,9 +109,20 @@ class PanelsTest : public QObject {
     std::unique_ptr<ViewState> m_state;
     std::unique_ptr<Panel> m_panel;
     QTableView* m_view = nullptr;
+    QString m_listTitle;
+    Instances m_listed;
 
 private slots:
-    void init() { m_state = std::make_unique<ViewState>(Scene(m_sample.open(), {}, QFont())); }
+    void init()
+    {
+        m_state = std::make_unique<ViewState>(Scene(m_sample.open(), {}, QFont()));
+        connect(m_state.get(), &ViewState::instancesRequested,
+                [this](const QString& title, const InstanceFinder& find) {
+                    m_listTitle = title;
+                    m_listed = find(m_state->trace(), {});
+                });
+    }
+
     void cleanup() { m_panel.reset(); }
 
     void theFunctionSummaryFollowsRangeAndFilter()
@@ -74,13 +143,107 @@ private slots:
         QTRY_COMPARE(columnTexts(*m_view, 2), QStringList{"50.0 µs"});
     }
 
-    void columnsSortAsNumbers()
+    void columnsSortAsNumbersAndTheOptionsKeepTheOrder()
     {
         showChart("functions");
-        QHeaderView* header = m_view->horizontalHeader();
-        QTest::mouseClick(header->viewport(), Qt::LeftButton, {}, {header->sectionViewportPosition(2) + 20, 5});
-        QCOMPARE(columnTexts(*m_view, 0).front(), "tiny");
-        QCOMPARE(columnTexts(*m_view, 0).back(), "main");
+        clickHeader("Exclusive");
+        QTRY_COMPARE(textsUnder("Name").front(), "tiny");
+        QCOMPARE(textsUnder("Name").back(), "main");
+        const ChartOptions kept = m_panel->options();
+        QCOMPARE(kept.get("sort") + " " + kept.get("order"), "exclusive_ns ascending");
+        QVERIFY(csvOf("functions", kept).section('|', 1).startsWith("tiny,"));
+        showChart("functions", kept);
+        QCOMPARE(textsUnder("Name").front(), "tiny");
+        showChart("functions", {{{"sort", "nothing"}, {"order", "ascending"}, {"by", "nobody"}}});
+        QCOMPARE(textsUnder("Name").front(), "main");
+    }
+
+    void theMenuChoosesRowsAndMeasure()
+    {
+        showChart("functions");
+        QVERIFY(pick(0, {"Measure", "Calls"}));
+        QTRY_COMPARE(textsUnder("Name").front(), "cudaLaunchKernel");
+        QVERIFY(pick(0, {"Rows", "Groups"}));
+        QTRY_COMPARE(columnTexts(*m_view, 0).front(), "Application");
+        QCOMPARE(textsUnder("Inclusive").front(), "2.00 ms");
+        QVERIFY(toolTipAt(m_view->viewport(), cellAt(0).center()).contains("Exclusive: 1.58 ms (1,580,000 ns)"));
+    }
+
+    void aRowIsHiddenOrShownAloneAndTheRestOfTheFilterStays()
+    {
+        m_state->setFilter({.ranks = {ProcessId{0}}});
+        showChart("functions");
+        QVERIFY(pick(0, {"Hide This Function"}));
+        QTRY_COMPARE(textsUnder("Name").front(), "saxpy");
+        QVERIFY(pick(0, {"Show Only This Function"}));
+        QTRY_COMPARE(textsUnder("Name"), QStringList{"saxpy"});
+        QVERIFY(m_state->filter().ranks.size() == 1 && m_state->filter().hiddenFunctions.size() == 1);
+
+        m_state->setFilter({});
+        showChart("functions", {{{"by", "group"}}});
+        QVERIFY(pick(0, {"Hide This Group"}));
+        QTRY_COMPARE(columnTexts(*m_view, 0), (QStringList{"MPI", "Kernel", "CUDA API"}));
+        QVERIFY(pick(1, {"Show Only This Group"}));
+        QTRY_COMPARE(columnTexts(*m_view, 0), QStringList{"Kernel"});
+    }
+
+    void aFunctionWithAFileLeadsToItsSource()
+    {
+        SmallTrace run;
+        run.writer().region("solve", OTF2_PARADIGM_USER, OTF2_REGION_ROLE_FUNCTION, "solve.c", 12);
+        m_state = std::make_unique<ViewState>(Scene(run.calls(0, "0+main 10+solve 20-solve 99-main").open(), {}, {}));
+        const QSignalSpy requests(m_state.get(), &ViewState::panelRequested);
+        showChart("functions");
+        QVERIFY(!pick(0, {"Show Source"}));
+        QVERIFY(pick(1, {"Show Source"}));
+        QTRY_COMPARE(requests.size(), 1);
+        QCOMPARE(selectedName(*m_state), "solve");
+    }
+
+    void aRowAndAHistogramsBarListTheirInstances()
+    {
+        showChart("kernels");
+        QCOMPARE(textsUnder("Mean queue"), (QStringList{"55.0 µs", "30.0 µs"}));
+        QVERIFY(pick(0, {"List Instances"}));
+        QCOMPARE(m_listed.total, 2U);
+        const QPoint bar = histogramBinArea(m_state->scene(), cellAt(0, columnTitled("Durations")), 0).center();
+        QVERIFY(toolTipAt(m_view->viewport(), bar).startsWith("50.0 µs to 56.2 µs\n1 launch"));
+        QTest::mouseClick(m_view->viewport(), Qt::LeftButton, {}, bar);
+        QCOMPARE(m_listTitle, "saxpy · 50.0 µs to 56.2 µs");
+        QCOMPARE(m_listed.total, 1U);
+        QCOMPARE(queryCall(m_state->trace(), std::get<CallId>(m_listed.first[0])).start, 650us);
+    }
+
+    void theSelectionMarksItsRow()
+    {
+        showChart("kernels", {{{"split", "stream"}}});
+        select(hostRow, 925us);
+        QTRY_COMPARE(markedRow(), 1);
+        select(streamRow, 450us);
+        QTRY_COMPARE(markedRow(), 0);
+        m_state->clearSelection();
+        QCOMPARE(markedRow(), -1);
+    }
+
+    void aRowOfMessagesLeadsToItsSlowest()
+    {
+        showChart("messages");
+        QCOMPARE(textsUnder("Size"), QStringList{"2 KiB to < 4 KiB"});
+        QCOMPARE(textsUnder("Rate"), QStringList{"22.2 MB/s"});
+        QTest::mouseClick(m_view->viewport(), Qt::LeftButton, {}, cellAt(0).center());
+        QTRY_VERIFY(m_state->selection().message);
+        QCOMPARE(markedRow(), 0);
+    }
+
+    void csvHasPlainFiguresAndLeavesTheUnknownEmpty()
+    {
+        SmallTrace run(2);
+        run.send(0, 1, 0, 100).receive(1, 0, 20, 100).send(0, 1, 50, 8);
+        m_state = std::make_unique<ViewState>(Scene(run.open(), {}, {}));
+        QCOMPARE(csvOf("messages"),
+                 "size_from_bytes,share_percent,total_ns,count,bytes,bytes_per_s,mean_ns,min_ns,max_ns,untimed_count|"
+                 "8,,,1,8,,,,,1|64,100,20,1,100,5000000000,20,20,20,0|");
+        QCOMPARE(csvOf("io"), "file,share_percent,total_ns,count,bytes,bytes_per_s,mean_ns|");
     }
 
     void aRowLeadsToItsLongestInstance()

@@ -6,6 +6,9 @@ Chart overviewChart();
 Chart timelineChart();
 Chart functionsChart();
 Chart kernelsChart();
+Chart transfersChart();
+Chart messagesChart();
+Chart ioChart();
 
 FigureMaker Chart::figureWith(const ChartOptions& chosen) const
 {
@@ -17,10 +20,8 @@ FigureMaker Chart::figureWith(const ChartOptions& chosen) const
 std::span<const Chart> allCharts()
 {
     static const std::array charts{
-        overviewChart(),
-        timelineChart(),
-        functionsChart(),
-        kernelsChart(),
+        overviewChart(),  timelineChart(), functionsChart(), kernelsChart(),
+        transfersChart(), messagesChart(), ioChart(),
     };
     return charts;
 }

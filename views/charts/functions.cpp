@@ -1,55 +1,120 @@
-// The function summary: where the time in the range goes.
+// The function summary: where the time in the range goes, by function or by group.
 #include "model/query/functions.h"
-#include "views/charts/chart.h"
+#include "model/query/function_groups.h"
 #include "views/core/text.h"
-#include "views/tables/table_panel.h"
+#include "views/tables/table_cells.h"
+#include "views/tables/table_chart.h"
 
 namespace warpline {
 
 namespace {
 
-Table functionTable(const Trace& trace, const Scope& scope, const std::stop_token& stop)
+OptionSpec functionRowsOption()
 {
-    Table table{.columns = {{"Name", ColumnKind::Name},
-                            {"Share", ColumnKind::Bar, 1},
-                            {"Exclusive"},
-                            {"Inclusive", ColumnKind::Number, 2},
-                            {"Calls", ColumnKind::Number, 3}},
-                .sortColumn = 2,
-                .emptyReason
-                = scope.filter == Filter{} ? "No calls in this range" : "No calls in this range pass the filter"};
+    return {.key = "by", .title = "Rows", .choices = {{"function", "Functions"}, {"group", "Groups"}}};
+}
+
+OptionSpec functionMetricOption()
+{
+    return {.key = "metric",
+            .title = "Measure",
+            .choices = {{"exclusive", "Exclusive Time"}, {"inclusive", "Inclusive Time"}, {"calls", "Calls"}}};
+}
+
+/// Idle regions are artificial, and would top the list of every GPU trace that has them.
+std::vector<FunctionStatistics> functionsAtWork(const Trace& trace, const Scope& scope, const std::stop_token& stop)
+{
     std::vector<FunctionStatistics> functions = queryFunctions(trace, scope, stop);
-    // Idle regions are artificial, and would top the list of every GPU trace that has them.
     std::erase_if(functions, [&](const FunctionStatistics& entry) {
         return trace.definitions()[entry.function].group == Group::Idle;
     });
-    Nanoseconds total{};
-    for (const FunctionStatistics& entry : functions)
-        total += entry.exclusive;
-    for (const FunctionStatistics& entry : functions) {
-        table.rows.push_back({entry.function,
-                              {{functionLabel(trace.definitions()[entry.function])},
-                               shareCell(entry.exclusive, functions.front().exclusive, total),
-                               durationCell(static_cast<double>(entry.exclusive.count())),
-                               durationCell(static_cast<double>(entry.inclusive.count())),
-                               countCell(entry.calls)}});
+    return functions;
+}
+
+void addFunctionRows(SummaryTable& table, const std::stop_token& stop)
+{
+    const Definitions& definitions = table.trace.definitions();
+    table.columns.push_back({"group", "Group", ColumnKind::Label, neverShown});
+    table.columns.push_back({"raw_name", {}, ColumnKind::Label, neverShown});
+    for (const FunctionStatistics& entry : functionsAtWork(table.trace, table.scope, stop)) {
+        throwIfStopped(stop);
+        const Function& function = definitions[entry.function];
+        table.rows.push_back({{functionCell(function),
+                               durationCell(entry.exclusive),
+                               durationCell(entry.inclusive),
+                               {entry.calls},
+                               {definitions[function.shownGroup()].name},
+                               {function.rawName}},
+                              function.shownGroup(),
+                              entry.function});
     }
-    table.note = rangeText(scope.range);
-    return table;
+}
+
+void addFunctionGroupRows(SummaryTable& table, const std::stop_token& stop)
+{
+    table.columns.front() = {"group", "Group"};
+    for (const FunctionGroupStatistics& entry : queryFunctionGroups(table.trace, table.scope, stop)) {
+        table.rows.push_back({{labelCell(table.trace.definitions()[entry.group].name),
+                               durationCell(entry.exclusive),
+                               durationCell(entry.inclusive),
+                               {entry.calls}},
+                              entry.group});
+    }
+}
+
+std::vector<FunctionId> functionsOfRow(const SummaryTable& table, std::size_t row)
+{
+    return table.rowsAreGroups ? functionsShownIn(table.trace.definitions(), table.rows[row].group)
+                               : std::vector{table.rows[row].function};
+}
+
+void fillFunctionTable(SummaryTable& table, const ChartOptions& options, const std::stop_token& stop)
+{
+    table.columns = {{"name", "Name"},
+                     {"exclusive_ns", "Exclusive", ColumnKind::Duration, 2},
+                     {"inclusive_ns", "Inclusive", ColumnKind::Duration, 3},
+                     {"calls", "Calls", ColumnKind::Count, 4}};
+    const std::string_view measure = table.columns[1 + chosenPlace(functionMetricOption(), options)].key;
+    table.rowsAreGroups = chosenPlace(functionRowsOption(), options) == 1;
+    (table.rowsAreGroups ? addFunctionGroupRows : addFunctionRows)(table, stop);
+    if (measure == "inclusive_ns") {
+        // Inclusive times overlap and take in hidden calls, so their whole is the time of all calls.
+        Nanoseconds busy{};
+        const Scope allCalls{table.scope.range, {.ranks = table.scope.filter.ranks}};
+        for (const FunctionStatistics& entry : functionsAtWork(table.trace, allCalls, stop))
+            busy += entry.exclusive;
+        table.whole = static_cast<double>(busy.count());
+    }
+    table.list = [&table](std::size_t row, const Scope& scope, const std::stop_token& listing) {
+        return listCallsOf(table.trace, functionsOfRow(table, row), scope, listing);
+    };
+    table.findLongest = [&table](std::size_t row, const std::stop_token& finding) {
+        return queryLongestCall(table.trace, functionsOfRow(table, row), table.scope, finding);
+    };
+    table.rowsOf = [&table](const Selection& selection) {
+        return placesWhere(table.rows, [&](const TableRow& row) {
+            if (!selection.call || !table.rowsAreGroups)
+                return selection.call && row.function == selection.call->function;
+            return row.group == table.trace.definitions()[selection.call->function].shownGroup();
+        });
+    };
+    table.note = rangeText(table.scope.range);
+    table.emptyReason
+        = table.scope.filter == Filter{} ? "No calls in this range" : "No calls in this range pass the filter";
+    table.finish(measure);
 }
 
 } // namespace
 
 Chart functionsChart()
 {
-    return {.name = "functions",
-            .title = "Functions",
-            .placement = Placement::Right,
-            .report = "functions",
-            .createPanel = [](ViewState& state) -> Panel* { return new TablePanel(state, functionTable); },
-            .makeFigure
-            = [](const Scene& scene, const Scope& scope, const ChartOptions&,
-                 const std::stop_token& stop) { return tableFigure(scene, functionTable(scene.trace, scope, stop)); }};
+    return tableChart<fillFunctionTable>({.name = "functions",
+                                          .title = "Functions",
+                                          .placement = Placement::Right,
+                                          .report = "functions",
+                                          .options = [](const Definitions&) {
+                                              return withSortOptions({functionRowsOption(), functionMetricOption()});
+                                          }});
 }
 
 } // namespace warpline

@@ -1,63 +1,96 @@
-// A table with a row per function, as a value. The screen and the export paint its cells with the same code.
+// A summary as a value: rows of plain figures, which the screen, the pictures and CSV all read. A figure is put into
+// words only when it is shown, so a table may have very many rows.
 #pragma once
 
-#include "views/core/figure.h"
+#include "model/query/kernel_classes.h"
+#include "model/report/report.h"
 
 #include <QString>
 
+#include <climits>
+#include <deque>
 #include <optional>
 
 namespace warpline {
 
-enum class ColumnKind : std::uint8_t { Name, Number, Bar, Histogram };
+struct Selection;
+
+enum class ColumnKind : std::uint8_t { Label, Count, Duration, Bytes, Rate, Bar, Histogram };
+
+/// For TableColumn::expendable: it appears only in the tooltip and in CSV.
+inline constexpr int neverShown = INT_MAX;
 
 struct TableColumn {
-    QString title;
-    ColumnKind kind = ColumnKind::Number;
+    std::string_view key; ///< Its name in CSV, with the unit, and in the option `sort`.
+    QString title; ///< Empty for a column that only CSV has.
+    ColumnKind kind = ColumnKind::Label;
     int expendable = 0; ///< Where room is short, columns are left out from the highest of these down. Zero stays.
+
+    std::size_t field = 0; ///< Its place among a row's cells. The rest is set by SummaryTable::finish().
+    QString widest;
 };
 
 struct TableCell {
-    QString text;
-    double value = 0; ///< What it sorts by. For a bar, also its length, from 0 to 1.
-    std::vector<float> bins; ///< A histogram's heights, from 0 to 1.
+    Cell value; ///< As CSV has it. Empty if unknown.
+    QString label; ///< In a column of labels, what is shown.
+    double place = 0; ///< What a label or a histogram sorts by, before its text.
 };
 
 struct TableRow {
-    FunctionId function = FunctionId::None;
-    std::vector<TableCell> cells;
-    std::optional<CallId> longest; ///< If the query knew it anyway.
+    std::vector<TableCell> cells; ///< One for each column that the table was given.
+    Group group = Group::Application;
+    FunctionId function = FunctionId::None; ///< If it has one, it has that one's colour, and else its group's.
 };
 
-struct Table {
-    std::vector<TableColumn> columns;
+/// Its cells borrow text from `trace` and from keep(), so it stays where it is made.
+class SummaryTable {
+public:
+    SummaryTable(Trace source, Scope sourceScope);
+    SummaryTable(const SummaryTable&) = delete;
+    SummaryTable& operator=(const SummaryTable&) = delete;
+
+    std::string_view keep(std::string text) { return m_texts.emplace_back(std::move(text)); }
+
+    /// Once the rows are in. Moves the column `measure` next to the labels, with a bar for it, and sorts by it unless
+    /// `sortKey` is set.
+    void finish(std::string_view measure);
+
+    /// A bar's value is its share in percent, and empty for a measure that does not add up.
+    Cell valueAt(std::size_t row, const TableColumn& column) const;
+    QString textAt(std::size_t row, const TableColumn& column) const;
+
+    /// From 0 to 1.
+    std::optional<double> barLength(std::size_t row, const TableColumn& column) const;
+
+    /// The row's labels.
+    QString titleOf(std::size_t row) const;
+
+    /// Every column, since a narrow panel leaves some out, and with exact figures.
+    QStringList describe(std::size_t row) const;
+
+    Trace trace;
+    Scope scope;
+    std::vector<TableColumn> columns; ///< Labels first.
     std::vector<TableRow> rows;
-    int sortColumn = 0;
-    Qt::SortOrder sortOrder = Qt::DescendingOrder;
+    std::vector<DurationHistogram> histograms; ///< One for each row, or none.
+    std::string_view sortKey;
+    std::optional<double> whole; ///< What shares are taken of, if not the sum of the rows.
+    bool rowsAreGroups = false;
     QString note;
     QString emptyReason;
+
+    /// These two run on any thread. The scope is the table's, or narrower. The second is optional, and only quicker.
+    std::function<Listing(std::size_t row, const Scope&, const std::stop_token&)> list;
+    std::function<std::optional<Call>(std::size_t row, const std::stop_token&)> findLongest;
+
+    /// The rows that a selection belongs to. Quick, but it may throw as a query does.
+    std::function<std::vector<std::size_t>(const Selection&)> rowsOf;
+
+private:
+    std::deque<std::string> m_texts;
+    double m_largest = 0;
 };
 
-/// Runs a query, on any thread.
-using TableMaker = Table (*)(const Trace&, const Scope&, const std::stop_token&);
-
-TableCell durationCell(double nanoseconds);
-TableCell countCell(std::uint64_t count);
-
-/// A bar that is full for the `longest` row, and reads as a percentage of `total`.
-TableCell shareCell(Nanoseconds part, Nanoseconds longest, Nanoseconds total);
-
-void sortTable(Table& table, int column, Qt::SortOrder order);
-
-int tableRowHeight(const Scene& scene);
-
-/// They add up to `width`. Zero for a column that is left out.
-std::vector<int> columnWidths(const Scene& scene, const Table& table, int width);
-
-void paintHeaderCell(QPainter& painter, const Scene& scene, const Table& table, int column, const QRect& area);
-void paintCell(QPainter& painter, const Scene& scene, const Table& table, int row, int column, const QRect& area);
-
-/// As many of the first rows as fit.
-Figure tableFigure(const Scene& scene, Table table);
+std::optional<double> numberIn(const Cell& value);
 
 } // namespace warpline

@@ -1,7 +1,7 @@
-// A Table as an item model, which gives it Qt's scrolling, keyboard handling and accessibility.
+// A SortedTable as an item model, which gives it Qt's scrolling, keyboard handling and accessibility.
 #pragma once
 
-#include "views/tables/table.h"
+#include "views/tables/sorted_table.h"
 
 #include <QAbstractTableModel>
 
@@ -9,22 +9,20 @@ namespace warpline {
 
 class TableModel : public QAbstractTableModel {
 public:
-    explicit TableModel(Trace trace);
+    /// Its table is null until the first one is set.
+    const SortedTable& sorted() const { return m_sorted; }
+    void setTable(SortedTable sorted);
 
-    const Table& table() const { return m_table; }
-
-    /// Keeps the order that the user has chosen.
-    void setTable(Table table);
+    /// The table's row that is shown at `index`.
+    std::size_t rowAt(const QModelIndex& index) const { return m_sorted.order[index.row()]; }
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
-    void sort(int column, Qt::SortOrder order) override;
 
 private:
-    Trace m_trace;
-    Table m_table;
+    SortedTable m_sorted;
 };
 
 } // namespace warpline

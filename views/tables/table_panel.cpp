@@ -1,13 +1,15 @@
 #include "views/tables/table_panel.h"
 
+#include "views/tables/table_painter.h"
+
 #include <QHeaderView>
 #include <QKeyEvent>
-#include <QMenu>
 #include <QPainter>
-#include <QScrollBar>
 #include <QStyledItemDelegate>
 #include <QTableView>
 #include <QVBoxLayout>
+
+#include <algorithm>
 
 namespace warpline {
 
@@ -26,7 +28,8 @@ public:
     {
         if (option.state.testFlag(QStyle::State_Selected))
             painter->fillRect(option.rect, m_state.scene().theme.highlight());
-        paintCell(*painter, m_state.scene(), m_model.table(), index.row(), index.column(), option.rect);
+        paintCell(*painter, m_state.scene(), *m_model.sorted().table, m_model.rowAt(index), index.column(),
+                  option.rect);
     }
 
 private:
@@ -50,7 +53,7 @@ protected:
     void paintSection(QPainter* painter, const QRect& area, int column) const override
     {
         painter->fillRect(area, m_state.scene().theme.base());
-        paintHeaderCell(*painter, m_state.scene(), m_model.table(), column, area);
+        paintHeaderCell(*painter, m_state.scene(), m_model.sorted(), column, area);
     }
 
 private:
@@ -60,10 +63,9 @@ private:
 
 } // namespace
 
-TablePanel::TablePanel(ViewState& state, TableMaker makeTable)
-    : Panel(state)
-    , m_makeTable(makeTable)
-    , m_model(state.trace())
+TablePanel::TablePanel(ViewState& state, TableFiller fill)
+    : QueryPanel(state)
+    , m_fill(fill)
     , m_view(new QTableView)
 {
     m_view->setHorizontalHeader(new TableHeader(state, m_model));
@@ -77,39 +79,23 @@ TablePanel::TablePanel(ViewState& state, TableMaker makeTable)
     m_view->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_view->verticalHeader()->hide();
     m_view->verticalHeader()->setDefaultSectionSize(tableRowHeight(scene()));
+    m_view->viewport()->setMouseTracking(true);
     m_view->viewport()->installEventFilter(this);
     m_view->installEventFilter(this);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(m_view);
 
-    connect(&m_tableJob, &Job::failed, &state, &ViewState::failed);
     connect(&m_longestJob, &Job::failed, &state, &ViewState::failed);
-    connect(&state, &ViewState::rangeChanged, this, &TablePanel::refresh);
-    connect(&state, &ViewState::filterChanged, this, &TablePanel::refresh);
     connect(&state, &ViewState::selectionChanged, this, [this, &state] {
         // Details only complete an earlier selection, and may arrive between the clicks of a double-click.
-        if (!state.selection().details)
+        const Selection& selection = state.selection();
+        if (!selection.details)
             m_longestJob.cancel();
-        markSelectedFunction();
+        if (!selection.call || selection.details)
+            markSelection(true);
     });
     connect(m_view->horizontalHeader(), &QHeaderView::sectionClicked, this, &TablePanel::sortBy);
-    connect(m_view, &QTableView::pressed, this, [this](const QModelIndex& index) { goToLongest(index.row(), false); });
-    connect(m_view, &QTableView::doubleClicked, this,
-            [this](const QModelIndex& index) { goToLongest(index.row(), true); });
-}
-
-FigureMaker TablePanel::figureMaker() const
-{
-    const Table& shown = m_model.table();
-    if (shown.columns.empty())
-        return {};
-    return [makeTable = m_makeTable, column = shown.sortColumn,
-            order = shown.sortOrder](const Scene& figureScene, const Scope& scope, const std::stop_token& stop) {
-        Table table = makeTable(figureScene.trace, scope, stop);
-        sortTable(table, column, order);
-        return tableFigure(figureScene, std::move(table));
-    };
 }
 
 QSize TablePanel::sizeHint() const
@@ -122,47 +108,56 @@ bool TablePanel::eventFilter(QObject* watched, QEvent* event)
     if (event->type() == QEvent::KeyPress && m_view->currentIndex().isValid()) {
         const int key = static_cast<QKeyEvent*>(event)->key();
         if (key == Qt::Key_Return || key == Qt::Key_Enter) {
-            goToLongest(m_view->currentIndex().row(), true);
+            goToLongest(rowAt(m_view->currentIndex()), Arrival::Zoom);
             return true;
         }
-    } else if (event->type() == QEvent::Resize && watched != m_view) {
+    }
+    if (watched == m_view || !m_model.sorted().table)
+        return false;
+    if (event->type() == QEvent::Resize)
         fitColumns();
-    } else if (event->type() == QEvent::Paint && watched != m_view && m_model.rowCount() == 0) {
+    if (event->type() == QEvent::Paint && m_model.rowCount() == 0) {
         QPainter painter(m_view->viewport());
-        paintEmptyReason(painter, scene(), m_view->viewport()->rect(), m_model.table().emptyReason);
+        paintEmptyReason(painter, scene(), m_view->viewport()->rect(), m_model.sorted().table->emptyReason);
         return true;
     }
-    return false;
-}
-
-void TablePanel::showEvent(QShowEvent*)
-{
-    refresh();
+    return handlePointer(event);
 }
 
 void TablePanel::refresh()
 {
-    if (!isVisible())
-        return;
-    m_tableJob.start([makeTable = m_makeTable, trace = state().trace(),
-                      scope = state().scope()](const std::stop_token& stop) { return makeTable(trace, scope, stop); },
-                     [this](Table table) {
-                         setNote(table.note);
-                         m_model.setTable(std::move(table));
-                         m_view->horizontalHeader()->setVisible(m_model.rowCount() > 0);
-                         fitColumns();
-                         markSelectedFunction();
-                     });
-    // The figures on show belong to another range until a slow query is through.
-    QTimer::singleShot(200, this, [this, scope = state().scope()] {
-        if (m_tableJob.isBusy() && scope == state().scope())
-            setNote("updating…");
-    });
+    ChartOptions content = options();
+    content.values.erase("sort");
+    content.values.erase("order");
+    // Another order or theme needs no query.
+    std::shared_ptr<const SummaryTable> kept = m_model.sorted().table;
+    if (kept
+        && (content != m_filledWith || kept->scope != state().scope()
+            || &kept->trace.definitions() != &state().definitions()))
+        kept = nullptr;
+    startQuery(
+        [kept, fill = m_fill, trace = state().trace(), scope = state().scope(),
+         chosen = options()](const std::stop_token& stop) {
+            return sortTable(kept ? kept : makeTable(fill, trace, scope, chosen, stop), chosen);
+        },
+        [this, content](SortedTable sorted) {
+            m_filledWith = content;
+            showTable(std::move(sorted));
+        });
+}
+
+void TablePanel::showTable(SortedTable sorted)
+{
+    setNote(sorted.table->note);
+    m_model.setTable(std::move(sorted));
+    m_view->horizontalHeader()->setVisible(m_model.rowCount() > 0);
+    fitColumns();
+    markSelection(false);
 }
 
 void TablePanel::fitColumns()
 {
-    const std::vector<int> widths = columnWidths(scene(), m_model.table(), m_view->viewport()->width());
+    const std::vector<int> widths = columnWidths(scene(), m_model.sorted(), m_view->viewport()->width());
     for (int column = 0; column < m_model.columnCount(); ++column) {
         m_view->setColumnHidden(column, widths[column] == 0);
         if (widths[column] > 0)
@@ -172,57 +167,39 @@ void TablePanel::fitColumns()
 
 void TablePanel::sortBy(int column)
 {
-    const Table& table = m_model.table();
-    const bool ascending = column == table.sortColumn ? table.sortOrder == Qt::DescendingOrder
-                                                      : table.columns[column].kind == ColumnKind::Name;
-    m_model.sort(column, ascending ? Qt::AscendingOrder : Qt::DescendingOrder);
-    fitColumns();
-    markSelectedFunction();
+    const SortedTable& sorted = m_model.sorted();
+    const std::vector<TableColumn>& columns = sorted.table->columns;
+    // A bar stands for the column after it.
+    const std::size_t place = column + (columns[column].kind == ColumnKind::Bar ? 1 : 0);
+    const TableColumn& clicked = columns[place];
+    const bool ascending = place == sorted.column ? !sorted.ascending : ascendsByDefault(clicked);
+    ChartOptions next = options();
+    next.values.erase("sort");
+    next.values.erase("order");
+    // Without these options, the order follows the measure when the user chooses another.
+    if (clicked.key != sorted.table->sortKey || ascending != ascendsByDefault(clicked))
+        next.values.insert({{"sort", std::string(clicked.key)}, {"order", ascending ? "ascending" : "descending"}});
+    m_view->scrollToTop();
+    setOptions(next);
 }
 
-void TablePanel::markSelectedFunction()
+void TablePanel::markSelection(bool scroll)
 {
-    const std::optional<Call>& call = state().selection().call;
-    m_view->clearSelection();
-    for (int row = 0; call && row < m_model.rowCount(); ++row) {
-        if (m_model.table().rows[row].function == call->function)
-            m_view->selectRow(row);
-    }
-}
-
-void TablePanel::goToLongest(int row, bool zoom)
-{
-    const TableRow& target = m_model.table().rows[row];
-    m_longestJob.start(
-        [trace = state().trace(), scope = state().scope(), function = target.function,
-         known = target.longest](const std::stop_token& stop) {
-            return known ? queryCall(trace, *known) : queryLongestCall(trace, {function}, scope, stop);
-        },
-        [this, zoom](const std::optional<Call>& call) {
-            if (!call)
-                return;
-            state().select(call->id);
-            if (zoom)
-                state().zoomToSelection();
-            else
-                state().revealSelection();
-        });
-}
-
-void TablePanel::addActionsAt(QMenu& menu, QPoint position)
-{
-    const QModelIndex index = m_view->indexAt(m_view->viewport()->mapFrom(this, position));
-    if (!index.isValid())
+    const SortedTable& sorted = m_model.sorted();
+    std::vector<std::size_t> rows;
+    if (sorted.table)
+        state().attempt([&] { rows = sorted.table->rowsOf(state().selection()); });
+    const QModelIndex current = m_view->currentIndex();
+    const auto first = std::ranges::find_first_of(sorted.order, rows);
+    if (first == sorted.order.end()) {
+        m_view->clearSelection();
         return;
-    const FunctionId function = m_model.table().rows[index.row()].function;
-    // The table may be refreshed while the menu is open.
-    menu.addAction("Zoom to Longest Instance", this, [this, function] {
-        for (int row = 0; row < m_model.rowCount(); ++row) {
-            if (m_model.table().rows[row].function == function)
-                goToLongest(row, true);
-        }
-    });
-    addCopyNameAction(menu, function);
+    }
+    // One call may belong to several rows. The one that was clicked keeps the mark.
+    const bool stays = current.isValid() && std::ranges::count(rows, m_model.rowAt(current)) > 0;
+    m_view->setAutoScroll(scroll);
+    m_view->setCurrentIndex(stays ? current : m_model.index(static_cast<int>(first - sorted.order.begin()), 0));
+    m_view->setAutoScroll(true);
 }
 
 } // namespace warpline

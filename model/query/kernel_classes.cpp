@@ -1,0 +1,167 @@
+#include "model/query/kernel_classes.h"
+
+#include "model/index/lane.h"
+#include "model/query/instance_sieve.h"
+#include "model/query/operation_scanner.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numeric>
+
+namespace warpline {
+namespace {
+
+/// Finds the innermost NVTX range around a launch call. Each thread needs its own.
+class EnclosingRanges {
+public:
+    explicit EnclosingRanges(const Index& index)
+        : m_index(index)
+    {
+    }
+
+    FunctionId around(CallId launch)
+    {
+        const auto isRange = [&](FunctionId function) { return m_index.definitions()[function].group == Group::Nvtx; };
+        const auto [entry, added] = m_threads.try_emplace(launch.lane.location);
+        std::optional<Lane>& lane = entry->second;
+        if (added
+            && std::ranges::none_of(lane.emplace(m_index, launch.lane).functions.subspan(1), isRange,
+                                    &LaneFunction::id))
+            lane.reset();
+        for (std::optional open = launch.record; lane && open; open = lane->opening(*open)) {
+            if (isRange(lane->functionAfter(*open)))
+                return lane->functionAfter(*open);
+        }
+        return FunctionId::None;
+    }
+
+private:
+    const Index& m_index;
+    std::map<LocationId, std::optional<Lane>> m_threads; ///< Empty for one without ranges.
+};
+
+KernelClass classifyKernel(const Definitions& definitions, const Operation& kernel, KernelSplit split,
+                           EnclosingRanges& ranges)
+{
+    KernelClass key{kernel.function};
+    switch (split) {
+    case KernelSplit::None:
+        break;
+    case KernelSplit::Shape:
+        key.grid = kernel.grid;
+        key.block = kernel.block;
+        break;
+    case KernelSplit::Device:
+        key.rank = definitions[kernel.location].process;
+        key.device = definitions[kernel.location].device;
+        break;
+    case KernelSplit::Stream:
+        key.stream = kernel.location;
+        break;
+    case KernelSplit::Range:
+        key.range = kernel.launch ? ranges.around(*kernel.launch) : FunctionId::None;
+        key.launchUnknown = !kernel.launch;
+        break;
+    }
+    return key;
+}
+
+struct KernelSamples {
+    KernelClassStatistics statistics;
+    std::vector<Nanoseconds> durations;
+
+    void addQueue(std::uint64_t count, Nanoseconds total, Nanoseconds longest)
+    {
+        statistics.queued += count;
+        statistics.queueTotal += total;
+        statistics.queueMax = std::max(statistics.queueMax, longest);
+    }
+
+    void summarise()
+    {
+        const auto count = static_cast<double>(durations.size());
+        statistics.calls = durations.size();
+        statistics.total = std::accumulate(durations.begin(), durations.end(), Nanoseconds{});
+        DurationHistogram& histogram = statistics.durations;
+        histogram.min = std::ranges::min(durations);
+        histogram.max = std::ranges::max(durations);
+        const double mean = static_cast<double>(statistics.total.count()) / count;
+        const Nanoseconds width = histogram.binWidth();
+        double squares = 0;
+        for (const Nanoseconds duration : durations) {
+            squares += std::pow(static_cast<double>(duration.count()) - mean, 2);
+            ++histogram.counts[(duration - histogram.min) / width];
+        }
+        statistics.stddevNs = count > 1 ? std::sqrt(squares / (count - 1)) : 0;
+        const auto middle = durations.begin() + std::ssize(durations) / 2;
+        std::ranges::nth_element(durations, middle);
+        const Nanoseconds below = durations.size() % 2 == 0 ? *std::max_element(durations.begin(), middle) : *middle;
+        statistics.medianNs = static_cast<double>((below + *middle).count()) / 2;
+    }
+};
+
+} // namespace
+
+Bounds<Nanoseconds> DurationHistogram::boundsOf(std::size_t bin) const
+{
+    const Nanoseconds least = min + static_cast<std::int64_t>(bin) * binWidth();
+    return {least, std::min(least + binWidth() - Nanoseconds{1}, max)};
+}
+
+std::vector<KernelClassStatistics> queryKernelClasses(const Trace& trace, const Scope& scope, KernelSplit split,
+                                                      const std::stop_token& stop)
+{
+    using Classes = std::map<KernelClass, KernelSamples>;
+    tbb::enumerable_thread_specific<Classes> parts;
+    scanOperations(trace, scope, OperationKind::Kernel, stop, [&] {
+        return [&, part = &parts.local(), ranges = EnclosingRanges(trace.index())](const Operation& kernel) mutable {
+            KernelSamples& samples = (*part)[classifyKernel(trace.definitions(), kernel, split, ranges)];
+            samples.durations.push_back(kernel.duration);
+            if (kernel.launchTime && *kernel.launchTime <= kernel.start)
+                samples.addQueue(1, kernel.start - *kernel.launchTime, kernel.start - *kernel.launchTime);
+        };
+    });
+    Classes all;
+    for (Classes& part : parts) {
+        all.merge(part);
+        for (const auto& [key, samples] : part) {
+            KernelSamples& sum = all[key];
+            sum.durations.insert(sum.durations.end(), samples.durations.begin(), samples.durations.end());
+            sum.addQueue(samples.statistics.queued, samples.statistics.queueTotal, samples.statistics.queueMax);
+        }
+        part.clear();
+    }
+    tbb::parallel_for_each(all, [&](Classes::value_type& entry) {
+        throwIfStopped(stop);
+        entry.second.statistics.key = entry.first;
+        entry.second.summarise();
+    });
+    std::vector<KernelClassStatistics> rows;
+    rows.reserve(all.size());
+    for (const auto& entry : all)
+        rows.push_back(entry.second.statistics);
+    return rows;
+}
+
+KernelClass kernelClassOf(const Trace& trace, const Operation& kernel, KernelSplit split)
+{
+    EnclosingRanges ranges(trace.index());
+    return classifyKernel(trace.definitions(), kernel, split, ranges);
+}
+
+Listing listKernels(const Trace& trace, const Scope& scope, KernelSplit split, const KernelClass& key,
+                    const std::stop_token& stop)
+{
+    InstanceSieve sieve;
+    scanOperations(trace, scope, OperationKind::Kernel, stop, [&] {
+        return [&, part = &sieve.local(), ranges = EnclosingRanges(trace.index())](const Operation& kernel) mutable {
+            if (kernel.function == key.function && kernel.call
+                && classifyKernel(trace.definitions(), kernel, split, ranges) == key)
+                part->add({kernel.start, kernel.duration, *kernel.call});
+        };
+    });
+    return sieve.finish();
+}
+
+} // namespace warpline

@@ -1,0 +1,20 @@
+// Sizes by powers of two, which is where protocols and copy engines change their ways.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+namespace warpline {
+
+/// The least size of the class that holds `bytes`. Zero has a class of its own.
+constexpr std::uint64_t sizeClassOf(std::uint64_t bytes)
+{
+    return std::bit_floor(bytes);
+}
+
+constexpr std::uint64_t largestInSizeClass(std::uint64_t least)
+{
+    return least == 0 ? 0 : least + (least - 1);
+}
+
+} // namespace warpline

@@ -1,0 +1,93 @@
+#include "views/tables/sorted_table.h"
+
+#include "model/export/table_writer.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace warpline {
+
+namespace {
+
+constexpr std::size_t mostCsvColumns = 24;
+
+template <std::size_t... Place>
+void handCellsTo(const RowSink& sink, const std::vector<Cell>& cells, std::index_sequence<Place...> /*places*/)
+{
+    sink({cells[Place]...});
+}
+
+/// A sink takes an initializer_list, whose length only the compiler can choose.
+template <std::size_t Count = 1>
+void handRowTo(const RowSink& sink, const std::vector<Cell>& cells)
+{
+    if (cells.size() == Count)
+        handCellsTo(sink, cells, std::make_index_sequence<Count>());
+    else if constexpr (Count < mostCsvColumns)
+        handRowTo<Count + 1>(sink, cells);
+    else
+        throw Error("The table has too many columns for CSV");
+}
+
+} // namespace
+
+bool ascendsByDefault(const TableColumn& column)
+{
+    return column.kind == ColumnKind::Label;
+}
+
+SortedTable sortTable(std::shared_ptr<const SummaryTable> table, const ChartOptions& options)
+{
+    const std::vector<TableColumn>& columns = table->columns;
+    const std::string key = options.get("sort", std::string(table->sortKey));
+    auto column = std::ranges::find_if(columns, [&](const TableColumn& candidate) {
+        return candidate.key == key && candidate.kind != ColumnKind::Bar && candidate.expendable != neverShown;
+    });
+    // An order that was chosen for a column which this table lacks does not carry over to another.
+    const std::string order = column == columns.end() ? "" : options.get("order");
+    if (column == columns.end())
+        column = std::ranges::find(columns, table->sortKey, &TableColumn::key);
+    SortedTable sorted{.order = std::vector<std::size_t>(table->rows.size()),
+                       .column = static_cast<std::size_t>(column - columns.begin()),
+                       .ascending = order == "ascending" || (order != "descending" && ascendsByDefault(*column))};
+
+    const auto cellOf = [&](std::size_t row) -> const TableCell& { return table->rows[row].cells[column->field]; };
+    std::vector<double> numbers(table->rows.size());
+    for (std::size_t row = 0; row < numbers.size(); ++row)
+        numbers[row] = numberIn(cellOf(row).value).value_or(cellOf(row).place);
+    std::iota(sorted.order.begin(), sorted.order.end(), 0);
+    const auto unknown = std::stable_partition(sorted.order.begin(), sorted.order.end(), [&](std::size_t row) {
+        return !std::holds_alternative<std::monostate>(cellOf(row).value);
+    });
+    std::stable_sort(sorted.order.begin(), unknown, [&](std::size_t low, std::size_t high) {
+        if (!sorted.ascending)
+            std::swap(low, high);
+        if (numbers[low] != numbers[high])
+            return numbers[low] < numbers[high];
+        return cellOf(low).label.compare(cellOf(high).label, Qt::CaseInsensitive) < 0;
+    });
+    sorted.table = std::move(table);
+    return sorted;
+}
+
+void writeTableAsCsv(std::ostream& out, const SortedTable& sorted)
+{
+    std::vector<const TableColumn*> columns;
+    std::vector<std::string_view> keys;
+    for (const TableColumn& column : sorted.table->columns) {
+        if (!column.key.empty() && column.kind != ColumnKind::Histogram) {
+            columns.push_back(&column);
+            keys.push_back(column.key);
+        }
+    }
+    writeTable(out, TableFormat::Csv, keys, [&](const RowSink& sink) {
+        std::vector<Cell> cells(columns.size());
+        for (const std::size_t row : sorted.order) {
+            for (std::size_t i = 0; i < columns.size(); ++i)
+                cells[i] = sorted.table->valueAt(row, *columns[i]);
+            handRowTo(sink, cells);
+        }
+    });
+}
+
+} // namespace warpline
