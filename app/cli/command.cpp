@@ -28,13 +28,16 @@ void addTraceArgument(CLI::App& parser, std::string& trace)
 
 void addScopeOptions(CLI::App& parser, ScopeOptions& options)
 {
-    const auto add = [&](const char* name, const char* type, std::string& value, const char* help) {
-        parser.add_option(name, value, help)->type_name(type)->group("Narrowing");
-    };
-    add("--from", "TIME", options.from, "Start here, counted from the first event: 1.5s, 20ms, 0.7us, 350ns");
-    add("--to", "TIME", options.to, "Stop before this time");
-    add("--ranks", "LIST", options.ranks, "Only these ranks: 0-3,7");
-    add("--match", "REGEX", options.match, "Only functions whose name contains a match");
+    for (const ScopeFlag& flag : allScopeFlags()) {
+        const auto take = [&options, &flag](const CLI::results_t& values) {
+            options[flag.name] = values;
+            return true;
+        };
+        parser.add_option(flag.name, take, flag.help)
+            ->type_name(flag.type)
+            ->multi_option_policy(flag.repeats ? CLI::MultiOptionPolicy::TakeAll : CLI::MultiOptionPolicy::Throw)
+            ->group("Narrowing");
+    }
 }
 
 void addOutputOptions(CLI::App& parser, OutputOptions& options)

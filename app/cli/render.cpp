@@ -54,14 +54,20 @@ Action defineRender(CLI::App& parser)
     parser.add_option("-o,--output", options->request.output, "The picture: a .png, .svg or .pdf file")
         ->type_name("FILE")
         ->required();
-    parser.add_option("--chart", options->request.chart, "timeline (the default), overview, functions or kernels")
+    parser.add_option("--chart", options->request.chart, "One of the charts below; default: timeline")
         ->type_name("NAME");
+    parser
+        .add_option("--option", options->request.options,
+                    "One of the chart's options; may be repeated. A wrong one lists them")
+        ->option_text("KEY=VALUE")
+        ->allow_extra_args(false);
     parser.add_option("--size", options->size, "In pixels; default: 1600 wide, and as high as the chart needs")
         ->option_text("WxH");
     parser.add_option("--theme", options->theme, "Default: light")
         ->check(CLI::IsMember({"light", "dark"}))
         ->option_text("light|dark");
     addScopeOptions(parser, options->request.scope);
+    parser.footer(fmt::format("Charts:\n  {}", fmt::join(chartNames, " ")));
     return [options](const auto&) { return runRender(*options); };
 }
 

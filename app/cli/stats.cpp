@@ -16,9 +16,10 @@ struct StatsOptions {
 int runStats(const StatsOptions& options)
 {
     const Report& report = findReport(options.report);
+    const SavedView view = viewOf(options.scope);
     writeOutput(options.trace, options.output, [&](std::ostream& out, const Trace& trace) {
-        const Scope scope = resolveScope(options.scope, trace.definitions());
-        writeReport(out, outputFormat(options.output), report, trace, scope);
+        const Narrowed part = narrow(trace, view, options.scope);
+        writeReport(out, outputFormat(options.output), report, part.trace, part.scope);
     });
     return 0;
 }

@@ -21,17 +21,24 @@ void execGui(std::vector<std::string> arguments)
                             std::generic_category().message(errno)));
 }
 
-void execWindow(const std::vector<std::string>& traces)
+void execWindow(const std::vector<std::string>& traces, const std::string& view)
 {
     for (const std::string& trace : traces) {
         if (!std::filesystem::exists(trace))
             throw Error(fmt::format("{} is neither a trace nor a command. See `warpline --help`.", trace));
     }
+    std::vector<std::string> arguments = traces;
+    if (!view.empty()) {
+        if (traces.empty())
+            throw Error("--view needs a trace to apply to: warpline TRACE --view FILE.");
+        readView(view); // Refuses a bad one before any window opens.
+        arguments.insert(arguments.begin(), {"--view", view});
+    }
     // Qt would abort, with advice about its plug-ins.
     const auto isSet = [](const char* name) { return std::getenv(name) && *std::getenv(name); };
     if (std::ranges::none_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, isSet))
         throw Error("There is no display for the window. `warpline render` and `warpline stats` work without one.");
-    execGui(traces);
+    execGui(arguments);
 }
 
 } // namespace warpline

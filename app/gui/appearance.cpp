@@ -82,11 +82,22 @@ bool desktopIsDark()
     return QApplication::palette().color(QPalette::Window).lightness() < 128;
 }
 
+void applyFontSize(int points)
+{
+    static const QFont desktop = QApplication::font();
+    QFont font = desktop;
+    if (points > 0)
+        font.setPointSize(points);
+    if (font != QApplication::font())
+        QApplication::setFont(font);
+}
+
 } // namespace
 
 Theme applyChosenTheme()
 {
     const Settings settings;
+    applyFontSize(settings.fontSize());
     const ThemeChoice choice = settings.theme();
     const Theme theme{.dark = choice == ThemeChoice::Desktop ? desktopIsDark() : choice == ThemeChoice::Dark,
                       .colorBlind = settings.colorBlind()};

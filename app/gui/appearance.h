@@ -8,7 +8,7 @@ class QPushButton;
 
 namespace warpline {
 
-/// Applies the theme that the settings and the desktop ask for to the whole application, and returns it.
+/// Gives the whole application the theme and font that the settings and the desktop ask for, and returns the theme.
 Theme applyChosenTheme();
 
 /// A label that never reads its text as markup.

@@ -1,4 +1,4 @@
-// warpline-gui [TRACE...] opens a window for each trace. warpline-gui --render ARGS writes a picture.
+// warpline-gui [--view FILE] [TRACE...] opens a window for each trace. warpline-gui --render ARGS writes a picture.
 #include "app/gui/main_window.h"
 #include "app/gui/render_command.h"
 #include "collector/archive/journal_importer.h"
@@ -26,10 +26,15 @@ void explainFailedStart(QtMsgType type, const QMessageLogContext& context, const
 
 int main(int argc, char** argv)
 {
-    const std::vector<std::string> arguments(argv + 1, argv + argc);
+    std::vector<std::string> arguments(argv + 1, argv + argc);
     if (!arguments.empty() && arguments.front() == "--render")
         return warpline::runRenderCommand({arguments.begin() + 1, arguments.end()});
 
+    QString view;
+    if (arguments.size() > 1 && arguments.front() == "--view") {
+        view = QString::fromStdString(arguments[1]);
+        arguments.erase(arguments.begin(), arguments.begin() + 2);
+    }
     warpline::addImporter(warpline::archive::journalImporter);
 
     // Qt gets no arguments, so that it takes no trace's name for an option of its own.
@@ -47,7 +52,7 @@ int main(int argc, char** argv)
     for (std::size_t i = 0; i < std::max<std::size_t>(arguments.size(), 1); ++i) {
         windows.push_back(std::make_unique<warpline::MainWindow>());
         if (i < arguments.size())
-            windows.back()->open(QString::fromStdString(arguments[i]));
+            windows.back()->openWithView(QString::fromStdString(arguments[i]), view);
         windows.back()->show();
     }
     return QApplication::exec();

@@ -4,8 +4,10 @@
 #include "app/gui/exporter.h"
 #include "app/gui/filter_controls.h"
 #include "app/gui/launcher/launcher_dialog.h"
+#include "app/gui/opening.h"
 #include "app/gui/pages.h"
 #include "app/gui/settings.h"
+#include "app/gui/view_keeper.h"
 #include "app/gui/workspace.h"
 #include "model/report/units.h"
 #include "views/core/text.h"
@@ -98,6 +100,8 @@ MainWindow::MainWindow()
     connect(m_exporter, &Exporter::failed, this, &MainWindow::report);
     connect(m_exporter, &Exporter::finished, this,
             [this](const QString& text) { statusBar()->showMessage(text, 8000); });
+    for (const Job* job : {&m_readViewJob, &m_saveViewJob})
+        connect(job, &Job::failed, this, &MainWindow::report);
     connect(&m_openJob, &Job::failed, this, [this](const Failure& failure) {
         endLoading();
         m_banner->showError(failure.message);
@@ -108,46 +112,57 @@ MainWindow::MainWindow()
     endLoading();
 }
 
-void MainWindow::open(const QString& path)
+MainWindow::~MainWindow()
 {
-    m_rebuiltIndex = false;
-    load(QDir::cleanPath(QFileInfo(path).absoluteFilePath()), std::nullopt);
+    closeTrace();
 }
 
-void MainWindow::load(const QString& path, const std::optional<Scope>& scope)
+void MainWindow::openWithView(const QString& path, const QString& viewFile)
+{
+    m_rebuiltIndex = false;
+    load(QDir::cleanPath(QFileInfo(path).absoluteFilePath()), viewFile, false);
+}
+
+void MainWindow::load(const QString& path, const QString& viewFile, bool resume)
 {
     m_banner->hide();
+    // The job may be about to read this trace's view.
+    if (m_keeper)
+        m_keeper->flush();
     m_loadingPage->begin(path);
     m_pages->setCurrentWidget(m_loadingPage);
     m_loadingPage->setFocus();
     // The job is a member, so its work ends before the page goes.
     m_openJob.start(
-        [path, page = m_loadingPage](const std::stop_token& stop) {
+        [path, viewFile, page = m_loadingPage](const std::stop_token& stop) {
             const auto progress = [&](double share) {
                 QMetaObject::invokeMethod(page, [page, share, stop] {
                     if (!stop.stop_requested())
                         page->setProgress(share);
                 });
             };
-            return Trace::open(path.toStdString(), {progress, stop});
+            return readOpening(path, viewFile, {progress, stop});
         },
-        [this, path, scope](const Trace& trace) {
-            showTrace(path, trace);
-            if (scope) {
-                m_workspace->state().setFilter(scope->filter);
-                m_workspace->state().zoomTo(scope->range);
-            }
+        [this, path, viewFile, resume](Opening opening) {
+            if (resume)
+                opening.view = captureView(*m_workspace);
+            else
+                m_viewFile.clear();
+            showTrace(path, opening);
+            if (!viewFile.isEmpty())
+                useViewFile(viewFile);
         });
     enableActions();
 }
 
-void MainWindow::showTrace(const QString& path, const Trace& trace)
+void MainWindow::showTrace(const QString& path, const Opening& opening)
 {
+    const Trace& trace = opening.trace;
     closeTrace();
     m_path = path;
     m_exporter->setTracePath(path);
     Settings().addRecentTrace(path);
-    m_workspace = new Workspace(Scene(trace, m_theme, font()), *m_exporter);
+    m_workspace = new Workspace(Scene(trace, m_theme, QApplication::font()), *m_exporter);
     m_pages->addWidget(m_workspace);
     ViewState& state = m_workspace->state();
     for (const auto signal : {&ViewState::rangeChanged, &ViewState::filterChanged, &ViewState::selectionChanged})
@@ -169,13 +184,23 @@ void MainWindow::showTrace(const QString& path, const Trace& trace)
     // The panels are placed by the room that there is, so that must be known first.
     layout()->activate();
     centralWidget()->layout()->activate();
-    m_workspace->arrange({});
+    if (!showView(opening.view, opening.notice))
+        m_workspace->arrange({});
+    state.forgetHistory();
+    enableActions();
+    m_keeper = new ViewKeeper(*m_workspace, opening.kept);
+    connect(m_keeper, &ViewKeeper::complained, m_banner, &ErrorBanner::showError);
+    Settings().setLastKeptView(QString::fromStdString(opening.kept.path().string()));
 }
 
 void MainWindow::closeTrace()
 {
     if (!m_workspace)
         return;
+    m_readViewJob.cancel();
+    if (m_keeper)
+        m_keeper->flush();
+    delete std::exchange(m_keeper, nullptr);
     delete std::exchange(m_chips, nullptr);
     delete std::exchange(m_workspace, nullptr);
     m_summary->clear();
@@ -195,7 +220,7 @@ void MainWindow::report(const Failure& failure)
     if (failure.damagedIndex && isLoading())
         return;
     if (failure.damagedIndex && m_workspace && !std::exchange(m_rebuiltIndex, true))
-        load(m_path, m_workspace->state().scope());
+        load(m_path, {}, true);
     else
         m_banner->showError(failure.message);
 }
@@ -230,9 +255,19 @@ void MainWindow::applyTheme()
         if (auto* other = qobject_cast<MainWindow*>(widget)) {
             other->m_theme = theme;
             if (other->m_workspace)
-                other->m_workspace->state().setTheme(theme);
+                other->restyleWorkspace();
         }
     }
+}
+
+void MainWindow::restyleWorkspace()
+{
+    ViewState& state = m_workspace->state();
+    if (state.scene().font == QApplication::font() || isLoading())
+        return state.setTheme(m_theme);
+    // Panels take their sizes from the font when they are made.
+    m_keeper->flush();
+    showTrace(m_path, {state.trace().annotated({}), m_keeper->kept(), captureView(*m_workspace)});
 }
 
 bool MainWindow::event(QEvent* event)
@@ -255,7 +290,10 @@ void MainWindow::dropEvent(QDropEvent* event)
 {
     event->setDropAction(Qt::CopyAction);
     event->accept();
-    open(droppedPath(*event));
+    if (const QString path = droppedPath(*event); m_workspace && path.endsWith(".wlview"))
+        openView(path);
+    else
+        open(path);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)

@@ -16,16 +16,21 @@ class Exporter;
 class LauncherDialog;
 class LoadingPage;
 class StartPage;
+class ViewKeeper;
 class Workspace;
+struct Opening;
+struct SavedView;
 
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
     MainWindow();
+    ~MainWindow() override;
 
     /// Returns at once. If the opening fails or is cancelled, the trace that was open stays.
-    void open(const QString& path);
+    void open(const QString& path) { openWithView(path, {}); }
+    void openWithView(const QString& path, const QString& viewFile);
 
     bool isLoading() const { return m_openJob.isBusy(); }
 
@@ -39,16 +44,25 @@ protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
-    void load(const QString& path, const std::optional<Scope>& scope);
-    void showTrace(const QString& path, const Trace& trace);
+    /// With `resume`, the view on show carries over.
+    void load(const QString& path, const QString& viewFile, bool resume);
+    void showTrace(const QString& path, const Opening& opening);
     void closeTrace();
     void endLoading();
     void report(const Failure& failure);
     void chooseTrace(bool folder);
     void showLauncher();
     void applyTheme();
+    void restyleWorkspace();
+
+    void chooseView(bool saving);
+    void openView(const QString& file);
+    void saveView(const QString& file);
+    void useViewFile(const QString& file);
+    bool showView(const SavedView& view, const QString& notice);
 
     void addFileMenu();
+    void addSavedViewActions(QMenu* menu);
     void addEditMenu();
     void addViewMenu();
     void addThemeMenu(QMenu* view);
@@ -74,6 +88,7 @@ private:
     QStackedWidget* m_pages;
     Exporter* m_exporter;
     Workspace* m_workspace = nullptr;
+    ViewKeeper* m_keeper = nullptr;
     LauncherDialog* m_launcher = nullptr;
 
     QToolBar* m_toolBar = nullptr;
@@ -86,8 +101,11 @@ private:
 
     Theme m_theme;
     QString m_path;
+    QString m_viewFile; ///< Where Save View writes.
     bool m_rebuiltIndex = false;
     Job m_openJob{this};
+    Job m_readViewJob{this};
+    Job m_saveViewJob{this};
 };
 
 } // namespace warpline

@@ -1,6 +1,9 @@
 #include "app/gui/render_command.h"
 
+#include "app/gui/option_check.h"
+#include "model/export/table_writer.h"
 #include "model/query/trace_files.h"
+#include "model/view/view_fit.h"
 #include "views/charts/chart.h"
 #include "views/export/picture.h"
 
@@ -8,6 +11,7 @@
 #include <QLoggingCategory>
 
 #include <clocale>
+#include <iostream>
 
 namespace warpline {
 
@@ -15,12 +19,21 @@ void renderChart(const RenderRequest& request)
 {
     const Chart& chart = findChart(request.chart);
     refuseToOverwriteTrace(request.trace, request.output);
+    const SavedView view = viewOf(request.scope);
+    const auto panel = std::ranges::find(view.layout.panels, request.chart, &SavedPanel::name);
     withTrace(request.trace, [&](const Trace& trace) {
+        const Narrowed part = narrow(trace, view, request.scope);
+        const Definitions& definitions = part.trace.definitions();
+        ChartOptions options = panel != view.layout.panels.end() ? ChartOptions{panel->options} : ChartOptions{};
+        for (const std::string& setting : request.options)
+            setCheckedOption(options, setting, chart, definitions);
+        if (const auto misfits = optionMisfits({request.chart, 1, options.values}, definitions); !misfits.empty())
+            std::cerr << "warpline: warning: " << printable(misfitNotice(misfits)) << '\n';
         writePicture(request.output,
-                     {.trace = trace,
-                      .scope = resolveScope(request.scope, trace.definitions()),
+                     {.trace = part.trace,
+                      .scope = part.scope,
                       .title = chart.title,
-                      .makeFigure = chart.figureWith({}),
+                      .makeFigure = chart.figureWith(options),
                       .theme = {.dark = request.dark},
                       .width = request.width,
                       .height = request.height});

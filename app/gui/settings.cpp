@@ -8,13 +8,19 @@ Settings::Settings()
     m_store.beginGroup("v1");
 }
 
-void Settings::addRecentTrace(const QString& path)
+void Settings::addRecent(const char* key, const QString& path)
 {
     constexpr qsizetype kept = 8;
-    QStringList paths = recentTraces();
+    QStringList paths = m_store.value(key).toStringList();
     paths.removeAll(path);
     paths.prepend(path);
-    m_store.setValue("recent", paths.mid(0, kept));
+    m_store.setValue(key, paths.mid(0, kept));
+}
+
+int Settings::fontSize() const
+{
+    const int points = m_store.value("fontSize").toInt();
+    return points >= smallestFontSize && points <= largestFontSize ? points : 0;
 }
 
 ThemeChoice Settings::theme() const

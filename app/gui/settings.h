@@ -8,14 +8,33 @@ namespace warpline {
 
 enum class ThemeChoice : std::uint8_t { Desktop, Light, Dark };
 
+inline constexpr int smallestFontSize = 7;
+inline constexpr int largestFontSize = 18;
+
 class Settings {
 public:
     Settings();
 
     /// Absolute paths, the latest first.
     QStringList recentTraces() const { return m_store.value("recent").toStringList(); }
-    void addRecentTrace(const QString& path);
+    void addRecentTrace(const QString& path) { addRecent("recent", path); }
     void clearRecentTraces() { m_store.remove("recent"); }
+
+    QStringList recentViews() const { return m_store.value("recentViews").toStringList(); }
+    void addRecentView(const QString& path) { addRecent("recentViews", path); }
+
+    bool restoresViews() const { return m_store.value("restoresViews", true).toBool(); }
+    void setRestoresViews(bool on) { m_store.setValue("restoresViews", on); }
+
+    /// Whether a trace that has no view of its own gets the layout of lastKeptView().
+    bool reusesLayout() const { return m_store.value("reusesLayout").toBool(); }
+    void setReusesLayout(bool on) { m_store.setValue("reusesLayout", on); }
+    QString lastKeptView() const { return m_store.value("lastKeptView").toString(); }
+    void setLastKeptView(const QString& path) { m_store.setValue("lastKeptView", path); }
+
+    /// In points. Zero follows the desktop.
+    int fontSize() const;
+    void setFontSize(int points) { m_store.setValue("fontSize", points); }
 
     ThemeChoice theme() const;
     void setTheme(ThemeChoice choice) { m_store.setValue("theme", static_cast<int>(choice)); }
@@ -30,6 +49,8 @@ public:
     void setExportFolder(const QString& folder) { m_store.setValue("exportFolder", folder); }
 
 private:
+    void addRecent(const char* key, const QString& path);
+
     QSettings m_store;
 };
 

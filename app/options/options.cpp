@@ -1,53 +1,44 @@
 #include "app/options/options.h"
 
-#include "model/report/units.h"
-
-#include <fmt/format.h>
-
 namespace warpline {
 
-Scope resolveScope(const ScopeOptions& options, const Definitions& definitions)
-{
-    Scope scope{definitions.wholeRange(), {{}, options.match}};
-    if (!options.from.empty())
-        scope.range.from = parseTime(options.from);
-    if (!options.to.empty())
-        scope.range.to = parseTime(options.to);
-    if (scope.range.from >= scope.range.to) {
-        throw Error(fmt::format("The window is empty: --from must lie before --to, and the trace ends at {}.",
-                                formatInstant(definitions.duration)));
-    }
-    if (!options.ranks.empty())
-        scope.filter.ranks = parseRanks(options.ranks, definitions.processes.size());
-    nameMatcher(scope.filter); // Refuses a malformed expression before any output is written.
-    return scope;
-}
+namespace {
+
+/// Pairs of a flag and its value follow them.
+constexpr std::size_t fixedRenderArguments = 6;
+
+} // namespace
 
 std::vector<std::string> renderArguments(const RenderRequest& request)
 {
-    return {request.trace,
-            request.output,
-            request.chart,
-            std::to_string(request.width),
-            std::to_string(request.height),
-            request.dark ? "dark" : "light",
-            request.scope.from,
-            request.scope.to,
-            request.scope.ranks,
-            request.scope.match};
+    std::vector<std::string> arguments{request.trace,
+                                       request.output,
+                                       request.chart,
+                                       std::to_string(request.width),
+                                       std::to_string(request.height),
+                                       request.dark ? "dark" : "light"};
+    for (const auto& [flag, values] : request.scope) {
+        for (const std::string& value : values)
+            arguments.insert(arguments.end(), {flag, value});
+    }
+    for (const std::string& option : request.options)
+        arguments.insert(arguments.end(), {"--option", option});
+    return arguments;
 }
 
 RenderRequest parseRenderArguments(const std::vector<std::string>& arguments)
 {
-    if (arguments.size() != renderArguments({}).size())
+    if (arguments.size() < fixedRenderArguments || arguments.size() % 2 != 0)
         throw Error("warpline-gui --render is for warpline's own use. Run `warpline render` instead.");
-    return {.trace = arguments[0],
-            .output = arguments[1],
-            .chart = arguments[2],
-            .width = std::stoi(arguments[3]),
-            .height = std::stoi(arguments[4]),
-            .dark = arguments[5] == "dark",
-            .scope = {arguments[6], arguments[7], arguments[8], arguments[9]}};
+    RenderRequest request{.trace = arguments[0],
+                          .output = arguments[1],
+                          .chart = arguments[2],
+                          .width = std::stoi(arguments[3]),
+                          .height = std::stoi(arguments[4]),
+                          .dark = arguments[5] == "dark"};
+    for (std::size_t i = fixedRenderArguments; i < arguments.size(); i += 2)
+        (arguments[i] == "--option" ? request.options : request.scope[arguments[i]]).push_back(arguments[i + 1]);
+    return request;
 }
 
 std::filesystem::path installationRoot()

@@ -1,21 +1,16 @@
 // What `warpline` and `warpline-gui` share: options, their meaning for a trace, and how a command ends.
 #pragma once
 
-#include "model/query/scope.h"
-#include "model/query/trace.h"
+#include "app/options/scope_options.h"
+
+#include <array>
 
 namespace warpline {
 
-/// `--from`, `--to`, `--ranks` and `--match`, as typed. Empty means not given.
-struct ScopeOptions {
-    std::string from;
-    std::string to;
-    std::string ranks;
-    std::string match;
-};
-
-/// Throws Error if an option is malformed or the window is empty.
-Scope resolveScope(const ScopeOptions& options, const Definitions& definitions);
+/// For the help of `warpline`, which cannot load the list in views/charts without Qt.
+inline constexpr std::array chartNames{"timeline",  "call-stack", "summary-timeline", "counters", "radar",  "functions",
+                                       "processes", "kernels",    "transfers",        "messages", "matrix", "call-tree",
+                                       "io",        "overview"};
 
 /// `warpline render`, checked by `warpline` and handed to `warpline-gui --render`.
 struct RenderRequest {
@@ -26,6 +21,7 @@ struct RenderRequest {
     int height = 0; ///< Zero lets the chart choose one that suits its content.
     bool dark = false;
     ScopeOptions scope;
+    std::vector<std::string> options; ///< The chart's, each as KEY=VALUE.
 };
 
 /// The arguments that follow `warpline-gui --render`, and the reverse.

@@ -1,6 +1,7 @@
 #include "views/export/picture.h"
 
 #include "model/export/output_file.h"
+#include "model/query/filter_text.h"
 #include "views/core/legend.h"
 #include "views/core/text.h"
 
@@ -68,12 +69,9 @@ public:
 private:
     QString title() const
     {
-        const Filter& filter = m_request.scope.filter;
         QString text = m_request.title + " · " + displayText(m_scene.definitions().title);
-        if (!filter.ranks.empty())
-            text += " · ranks " + displayText(formatRanks(filter.ranks), 60);
-        if (!filter.match.empty())
-            text += " · matching " + displayText(filter.match, 60);
+        for (const FilterPart& part : describeFilter(m_scene.definitions(), m_request.scope.filter))
+            text += " · " + displayText(part.text, 80);
         return text;
     }
 

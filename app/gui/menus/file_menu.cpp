@@ -1,6 +1,7 @@
 #include "app/gui/exporter.h"
 #include "app/gui/main_window.h"
 #include "app/gui/pages.h"
+#include "app/gui/preferences_dialog.h"
 #include "app/gui/settings.h"
 #include "app/gui/workspace.h"
 #include "app/options/options.h"
@@ -33,9 +34,14 @@ void MainWindow::addFileMenu()
         menu->addAction("Open the E&xample", this, [this, example] { open(example); });
     addTool(menu->addAction("Record a &Program…", Qt::CTRL | Qt::Key_R, this, &MainWindow::showLauncher), "Record");
     menu->addSeparator();
+    addSavedViewActions(menu);
+    menu->addSeparator();
     m_exportMenu = menu->addMenu("&Export");
     fillOnShow(m_exportMenu, &MainWindow::fillExportMenu);
     addTool(m_exportMenu->menuAction(), "Export");
+    menu->addSeparator();
+    menu->addAction("Prefere&nces…", Qt::CTRL | Qt::Key_Comma, this,
+                    [this] { showPreferences(this, [this] { applyTheme(); }); });
     menu->addSeparator();
     addTraceAction(menu, "&Close Trace", {Qt::CTRL | Qt::Key_W}, [this](ViewState&) {
         closeTrace();

@@ -14,8 +14,12 @@ void forgetSettings()
     QSettings(QSettings::IniFormat, QSettings::UserScope, "warpline", "window").clear();
 }
 
-WindowDriver::WindowDriver()
+WindowDriver::WindowDriver(KeptViews kept)
 {
+    static const QByteArray dataFolder = qgetenv("XDG_DATA_HOME");
+    static int fresh = 0;
+    if (kept == KeptViews::Forget)
+        qputenv("XDG_DATA_HOME", dataFolder + '/' + QByteArray::number(++fresh));
     window.resize(1280, 720);
     window.show();
     QVERIFY(QTest::qWaitForWindowActive(&window));

@@ -12,8 +12,10 @@ void forgetSettings();
 
 class WindowDriver {
 public:
+    enum class KeptViews : std::uint8_t { Forget, Use };
+
     /// At 1280x720.
-    WindowDriver();
+    explicit WindowDriver(KeptViews kept = KeptViews::Forget);
 
     /// Both wait, and tell whether a trace is then on show.
     [[nodiscard]] bool open(const QString& path);

@@ -1,0 +1,21 @@
+// All that is read from disk to put a trace on show: the trace, and the view that it starts with.
+#pragma once
+
+#include "model/query/trace.h"
+#include "model/view/kept_view.h"
+
+#include <QString>
+
+namespace warpline {
+
+struct Opening {
+    Trace trace;
+    KeptView kept;
+    SavedView view;
+    QString notice;
+};
+
+/// Starts with the view in `viewFile`, if one is named, else with the kept one. For any thread. Throws Error.
+Opening readOpening(const QString& path, const QString& viewFile, const OpenOptions& options);
+
+} // namespace warpline

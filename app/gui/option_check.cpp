@@ -1,0 +1,84 @@
+#include "app/gui/option_check.h"
+
+#include <fmt/format.h>
+
+namespace warpline {
+
+namespace {
+
+std::vector<OptionSpec> optionSpecsOf(const Chart& chart, const Definitions& definitions)
+{
+    return chart.options ? chart.options(definitions) : std::vector<OptionSpec>{};
+}
+
+std::vector<std::string> valuesOfOption(const OptionSpec& spec)
+{
+    if (spec.kind != OptionKind::Choice)
+        return {"on", "off"};
+    std::vector<std::string> values;
+    for (const OptionChoice& choice : spec.choices) {
+        if (!choice.value.empty())
+            values.push_back(choice.value);
+    }
+    return values;
+}
+
+bool optionTakes(const OptionSpec& spec, const std::string& value)
+{
+    return spec.kind == OptionKind::Text || value.empty() || std::ranges::count(valuesOfOption(spec), value) > 0;
+}
+
+std::string offerOf(std::vector<std::string> values)
+{
+    constexpr std::size_t mostOffered = 40;
+    if (values.empty())
+        return "There is none to choose.";
+    if (values.size() > mostOffered) {
+        values[mostOffered - 1] = fmt::format("and {} more", values.size() - mostOffered + 1);
+        values.resize(mostOffered);
+    }
+    return fmt::format("Choose one of: {}.", fmt::join(values, ", "));
+}
+
+} // namespace
+
+void setCheckedOption(ChartOptions& options, const std::string& setting, const Chart& chart,
+                      const Definitions& definitions)
+{
+    const std::size_t equals = setting.find('=');
+    const std::string key = setting.substr(0, equals);
+    const std::vector<OptionSpec> specs = optionSpecsOf(chart, definitions);
+    const auto spec = std::ranges::find(specs, key, &OptionSpec::key);
+    if (spec == specs.end()) {
+        std::vector<std::string> keys(specs.size());
+        std::ranges::transform(specs, keys.begin(), &OptionSpec::key);
+        throw Error(fmt::format("--option: the chart {} has no option '{}'. {}", chart.name, key, offerOf(keys)));
+    }
+    const std::string offer = spec->kind == OptionKind::Text ? "" : " " + offerOf(valuesOfOption(*spec));
+    if (equals == std::string::npos)
+        throw Error(fmt::format("--option: write it as {}=VALUE.{}", key, offer));
+    const std::string value = setting.substr(equals + 1);
+    if (!optionTakes(*spec, value))
+        throw Error(fmt::format("--option: {} cannot be '{}'.{}", key, value, offer));
+    if (value.empty())
+        options.values.erase(key);
+    else
+        options.values[key] = value;
+}
+
+std::vector<std::string> optionMisfits(const SavedPanel& panel, const Definitions& definitions)
+{
+    const std::span<const Chart> charts = allCharts();
+    const auto chart = std::ranges::find(charts, panel.name, &Chart::name);
+    std::vector<std::string> misfits;
+    if (chart == charts.end() || panel.options.empty())
+        return misfits;
+    for (const OptionSpec& spec : optionSpecsOf(*chart, definitions)) {
+        const auto given = panel.options.find(spec.key);
+        if (given != panel.options.end() && !optionTakes(spec, given->second))
+            misfits.push_back(fmt::format("{}={:.50} in {}", spec.key, given->second, panel.name));
+    }
+    return misfits;
+}
+
+} // namespace warpline

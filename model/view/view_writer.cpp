@@ -1,0 +1,139 @@
+// Writes a saved view. view_reader.cpp reads it back.
+#include "model/trace/errors.h"
+#include "model/view/saved_view.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+#include <unistd.h>
+
+#include <random>
+
+namespace warpline {
+namespace {
+
+using ViewJson = nlohmann::ordered_json;
+
+std::int64_t plainNumber(Nanoseconds time)
+{
+    return time.count();
+}
+
+std::uint64_t plainNumber(std::uint64_t number)
+{
+    return number;
+}
+
+template <class Value>
+ViewJson boundsJson(const Bounds<Value>& bounds)
+{
+    ViewJson json = ViewJson::object();
+    if (bounds.least)
+        json["min"] = plainNumber(*bounds.least);
+    if (bounds.most)
+        json["max"] = plainNumber(*bounds.most);
+    return json;
+}
+
+ViewJson rangeJson(TimeRange range)
+{
+    return {{"from_ns", range.from.count()}, {"to_ns", range.to.count()}};
+}
+
+ViewJson filterJson(const Filter& filter)
+{
+    return {{"ranks", filter.ranks},
+            {"match", filter.match},
+            {"hidden_functions", filter.hiddenFunctions},
+            {"hidden_groups", filter.hiddenGroups},
+            {"duration_ns", boundsJson(filter.duration)},
+            {"messages",
+             {{"tags", filter.messages.tags},
+              {"communicators", filter.messages.communicators},
+              {"bytes", boundsJson(filter.messages.bytes)},
+              {"time_ns", boundsJson(filter.messages.time)}}}};
+}
+
+void addAnnotationsJson(ViewJson& json, const Annotations& annotations)
+{
+    const auto colorText = [](Color color) { return fmt::format("#{:06x}", color & 0xffffffU); };
+    json["groups"] = ViewJson::array();
+    for (const GroupEdit& group : annotations.groups) {
+        json["groups"].push_back({{"name", group.name}, {"match", group.match}, {"functions", group.functions}});
+        if (group.color)
+            json["groups"].back()["color"] = colorText(*group.color);
+    }
+    std::map<std::string, std::string> colors;
+    for (const auto& [name, color] : annotations.functionColors)
+        colors[name] = colorText(color);
+    json["function_colors"] = colors;
+    json["markers"] = ViewJson::array();
+    for (const Marker& marker : annotations.markers) {
+        ViewJson& added = json["markers"].emplace_back(rangeJson(marker.range));
+        added.update({{"category", marker.category}, {"text", marker.text}, {"scope", marker.scope}});
+    }
+}
+
+std::string viewText(const SavedView& view)
+{
+    ViewJson json{{"format", savedViewFormat}, {"version", savedViewVersion}};
+    if (view.range)
+        json["range"] = rangeJson(*view.range);
+    json["filter"] = filterJson(view.filter);
+    addAnnotationsJson(json, view.annotations);
+    json["panels"] = ViewJson::array();
+    for (const SavedPanel& panel : view.layout.panels)
+        json["panels"].push_back({{"name", panel.name}, {"number", panel.number}, {"options", panel.options}});
+    json["docks"] = view.layout.docks;
+    return json.dump(2, ' ', false, ViewJson::error_handler_t::replace) + '\n';
+}
+
+/// The data must be on the disk before the name is, or a power cut could leave an empty file in the old one's place.
+void replaceDurably(const std::filesystem::path& path, const std::string& text)
+{
+    const auto require = [](bool done) {
+        if (!done)
+            throw std::system_error(errno, std::generic_category());
+    };
+    const std::filesystem::file_status old = std::filesystem::status(path);
+    if (exists(old) && !is_regular_file(old))
+        throw std::system_error(std::make_error_code(std::errc::invalid_argument));
+    require(!exists(old) || access(path.c_str(), W_OK) == 0);
+    const auto temporary = path.parent_path() / fmt::format(".warpline-{}-{:x}.tmp", getpid(), std::random_device{}());
+    const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(temporary.c_str(), "wxe"), std::fclose);
+    require(file != nullptr);
+    std::error_code ignored;
+    try {
+        if (exists(old))
+            std::filesystem::permissions(temporary, old.permissions(), ignored);
+        require(std::fwrite(text.data(), 1, text.size(), file.get()) == text.size() && std::fflush(file.get()) == 0);
+        require(fsync(fileno(file.get())) == 0 || errno == EINVAL);
+        std::filesystem::rename(temporary, path);
+    } catch (...) {
+        std::filesystem::remove(temporary, ignored);
+        throw;
+    }
+    if (const int folder = open(path.parent_path().c_str(), O_RDONLY | O_CLOEXEC); folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
+}
+
+} // namespace
+
+void writeView(const std::filesystem::path& path, const SavedView& view)
+{
+    const std::string text = viewText(view);
+    if (text.size() > mostViewBytes) {
+        throw Error(fmt::format("Cannot write {}: the view is larger than {} MiB. Hide or group functions by an "
+                                "expression instead of by name.",
+                                path.string(), mostViewBytes >> 20));
+    }
+    try {
+        replaceDurably(std::filesystem::weakly_canonical(std::filesystem::absolute(path)), text);
+    } catch (const std::system_error& error) {
+        throw Error(fmt::format("Cannot write {}: {}.", path.string(), error.code().message()));
+    }
+}
+
+} // namespace warpline
