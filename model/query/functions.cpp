@@ -1,51 +1,13 @@
 #include "model/query/functions.h"
 
-#include "model/index/lane.h"
-#include "model/index/totals.h"
 #include "model/query/call_scanner.h"
+#include "model/query/totals_cursor.h"
 
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for_each.h>
 
 namespace warpline {
 namespace {
-
-/// A lane's totals before some record, which only moves forward.
-class TotalsCursor {
-public:
-    TotalsCursor(const Index& index, const Lane& lane)
-        : m_index(index)
-        , m_lane(lane)
-    {
-        totals.rows.resize(lane.functions.size());
-    }
-
-    void moveTo(std::uint64_t record)
-    {
-        const auto checkpoints = m_index.read(m_lane.layout.checkpoints);
-        const std::uint64_t after = record == 0 ? 0 : checkpoints.column(&CheckpointRow::record).lowerBound(record + 1);
-        if (after > 0 && checkpoints[after - 1].record > m_record) {
-            const CheckpointRow checkpoint = checkpoints[after - 1];
-            m_record = checkpoint.record;
-            totals.time = checkpoint.time;
-            totals.top = checkpoint.top;
-            m_index.read(m_lane.layout.totals)
-                .scan(checkpoint.firstTotals, checkpoint.firstTotals + checkpoint.functions,
-                      [&](std::uint64_t i, const TotalsRow& row) { totals.load(i - checkpoint.firstTotals, row); });
-        }
-        Totals local = std::move(totals);
-        m_lane.scan(m_record, record, [&](std::uint64_t time, std::uint64_t code) { local.advance(time, code); });
-        totals = std::move(local);
-        m_record = record;
-    }
-
-    Totals totals;
-
-private:
-    const Index& m_index;
-    const Lane& m_lane;
-    std::uint64_t m_record = 0;
-};
 
 /// Visits the function of each call that began before `first` and ends at that record's time, `from`.
 template <class Visit>

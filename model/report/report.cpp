@@ -11,6 +11,7 @@ Report transfersReport();
 Report messagesReport();
 Report messageListReport();
 Report collectivesReport();
+Report callTreeReport();
 Report ioReport();
 Report countersReport();
 
@@ -18,7 +19,7 @@ std::span<const Report> allReports()
 {
     static const std::vector<Report> reports{
         functionsReport(),   kernelsReport(),     launchesReport(), transfersReport(), messagesReport(),
-        messageListReport(), collectivesReport(), ioReport(),       countersReport(),
+        messageListReport(), collectivesReport(), callTreeReport(), ioReport(),        countersReport(),
     };
     return reports;
 }

@@ -5,9 +5,12 @@ namespace warpline {
 Chart overviewChart();
 Chart timelineChart();
 Chart functionsChart();
+Chart processesChart();
 Chart kernelsChart();
 Chart transfersChart();
 Chart messagesChart();
+Chart matrixChart();
+Chart callTreeChart();
 Chart ioChart();
 
 FigureMaker Chart::figureWith(const ChartOptions& chosen) const
@@ -20,8 +23,8 @@ FigureMaker Chart::figureWith(const ChartOptions& chosen) const
 std::span<const Chart> allCharts()
 {
     static const std::array charts{
-        overviewChart(),  timelineChart(), functionsChart(), kernelsChart(),
-        transfersChart(), messagesChart(), ioChart(),
+        overviewChart(),  timelineChart(), functionsChart(), processesChart(), kernelsChart(),
+        transfersChart(), messagesChart(), matrixChart(),    callTreeChart(),  ioChart(),
     };
     return charts;
 }
