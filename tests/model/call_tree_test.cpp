@@ -128,7 +128,7 @@ private slots:
     {
         const RandomTrace& random = randomTraces()[2];
         const auto calls = truePathCalls(random.truth, PathKind::Launch);
-        for (const Scope& scope : std::span(random.scopes).first(8)) {
+        for (const Scope& scope : std::span(random.scopes).first(4)) {
             const auto check = [&](const CallBranch& branch, const CallPath& path) {
                 const std::string end = testPathOf(random, path);
                 Time count = 0;

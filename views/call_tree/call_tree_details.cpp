@@ -13,6 +13,8 @@ namespace warpline {
 
 namespace {
 
+constexpr std::size_t callersInToolTip = 3;
+
 /// "… › solve › MPI_Wait".
 QString pathEndText(const Definitions& definitions, const CallPath& path)
 {
@@ -45,9 +47,11 @@ QStringList CallTreePanel::tipAt(QPoint position) const
     };
     const PathStep step = target->path.back();
     QStringList lines{displayText(state().definitions()[step.function].name, 360)};
-    if (target->path.size() > 1)
-        lines << (step.onGpu ? "From " : "In ")
-                + pathEndText(state().definitions(), {target->path.begin(), target->path.end() - 1});
+    const std::size_t callers = target->path.size() - 1;
+    for (std::size_t i = 1; i <= std::min(callers, callersInToolTip); ++i) {
+        lines << "  from " + functionLabel(state().definitions()[target->path[callers - i].function])
+                + (i == callersInToolTip && i < callers ? " …" : "");
+    }
     if (!figures.kept)
         lines << "Its own calls are outside the range or the filter";
     if (figures.kept && !step.onGpu && m_picture.rows.hasInclusive)

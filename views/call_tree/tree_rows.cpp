@@ -1,6 +1,6 @@
 #include "views/call_tree/tree_rows.h"
 
-#include "views/profiles/canvas_panel.h"
+#include "views/tables/table_chart.h"
 
 #include <fmt/format.h>
 
@@ -86,7 +86,7 @@ OptionSpec treeSortOption()
 
 TreeView treeViewOf(const ChartOptions& options)
 {
-    return static_cast<TreeView>(chosenPlace(options, treeViewOption()));
+    return static_cast<TreeView>(chosenPlace(treeViewOption(), options));
 }
 
 PathKey rootKeyOf(TreeView view)
@@ -142,7 +142,7 @@ TreeRows makeTreeRows(const Definitions& definitions, const CallTree& tree, cons
     const TreeColumn shareColumn = bottomUp ? TreeColumn::Exclusive : TreeColumn::Inclusive;
     // Sums by path cannot tell whether a kept recursive call lies inside a kept or a hidden one.
     result.hasInclusive = !bottomUp || !filter.duration.most;
-    result.sortColumn = static_cast<TreeColumn>(chosenPlace(options, treeSortOption()));
+    result.sortColumn = static_cast<TreeColumn>(chosenPlace(treeSortOption(), options));
     if (result.sortColumn == TreeColumn::Share || (result.sortColumn == TreeColumn::Inclusive && !result.hasInclusive))
         result.sortColumn = shareColumn;
     result.ascending = (result.sortColumn == TreeColumn::Name) != options.isOn("reverse", false);
@@ -167,8 +167,9 @@ TreeRows makeTreeRows(const Definitions& definitions, const CallTree& tree, cons
             stack.push_back({std::move(*branch), row, branch == onHost, branch == onGpu});
         }
     };
-    const bool opensHottest = !folds.open.contains(rootKeyOf(result.view));
-    pushBranches({{}, -1, opensHottest, opensHottest && !bottomUp}, -1);
+    // Bottom-up, one function's callers would push all other functions out of sight.
+    const bool opensHottest = !bottomUp && !folds.open.contains(rootKeyOf(result.view));
+    pushBranches({{}, -1, opensHottest, opensHottest}, -1);
     while (!stack.empty() && result.rows.size() < mostTreeRows) {
         const Waiting next = std::move(stack.back());
         stack.pop_back();

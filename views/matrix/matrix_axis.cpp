@@ -9,6 +9,21 @@
 
 namespace warpline {
 
+namespace {
+
+/// At least `least`, and such that the ticks are round numbers.
+std::size_t roundBinSize(std::size_t least)
+{
+    for (std::size_t power = 1;; power *= 10) {
+        for (const std::size_t digit : {1, 2, 4, 5}) {
+            if (digit * power >= least)
+                return digit * power;
+        }
+    }
+}
+
+} // namespace
+
 MatrixAxis::MatrixAxis(const Definitions& definitions, const Filter& filter, const ChartOptions& options,
                        const char* key, std::size_t mostBins)
     : m_byNode(options.get("by") == "node")
@@ -34,7 +49,7 @@ MatrixAxis::MatrixAxis(const Definitions& definitions, const Filter& filter, con
         m_first = 0;
         m_last = m_units.size();
     }
-    m_perBin = std::max<std::size_t>((m_last - m_first + mostBins - 1) / mostBins, 1);
+    m_perBin = roundBinSize((m_last - m_first + mostBins - 1) / mostBins);
     m_bins.count = (m_last - m_first + m_perBin - 1) / m_perBin;
     for (std::size_t rank = 0; rank < definitions.processes.size(); ++rank) {
         const std::size_t place = placeOf(unitOf(rank));

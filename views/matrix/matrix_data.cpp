@@ -2,7 +2,7 @@
 
 #include "model/report/units.h"
 #include "views/core/text.h"
-#include "views/profiles/canvas_panel.h"
+#include "views/tables/table_chart.h"
 
 #include <algorithm>
 #include <cmath>
@@ -96,7 +96,7 @@ MatrixData makeMatrixData(const Scene& scene, const Scope& scope, const ChartOpt
     MatrixData data{.scope = scope,
                     .senders = {definitions, scope.filter, options, "senders", mostBins},
                     .receivers = {definitions, scope.filter, options, "receivers", mostBins},
-                    .value = static_cast<MatrixValue>(chosenPlace(options, values)),
+                    .value = static_cast<MatrixValue>(chosenPlace(values, options)),
                     .logarithmic = options.get("scale") == "log"};
     data.cells = queryTraffic(scene.trace, scope, data.senders.bins(), data.receivers.bins(), stop);
     fitMatrixScale(data);

@@ -12,7 +12,7 @@ namespace warpline {
 
 namespace {
 
-constexpr int smallestMatrixCell = 3;
+constexpr int smallestMatrixCell = 3; ///< Pixels, after rounding.
 constexpr int mostMatrixBins = 512;
 
 /// Beyond this the cells are painted as one image, which keeps a frame quick and an SVG small.
@@ -38,7 +38,7 @@ std::size_t matrixBinsFor(const Scene& scene, const QRect& area)
 {
     const int line = isMatrixThumbnail(scene, area) ? 0 : scene.line();
     const int side = std::min(area.width() - 8 * line, area.height() - 5 * line / 2);
-    return std::clamp(side / smallestMatrixCell, 4, mostMatrixBins);
+    return std::clamp(2 * side / (2 * smallestMatrixCell - 1), 4, mostMatrixBins);
 }
 
 MatrixLayout::MatrixLayout(const Scene& scene, const MatrixData& data, const QRect& area)

@@ -93,9 +93,9 @@ QStringList MatrixPanel::tipAt(QPoint position) const
     if (!cell)
         return {};
     const Traffic& traffic = m_data.at(*cell);
-    QStringList lines{cellTitle(*cell), countText(traffic.count, "message")};
+    QStringList lines{cellTitle(*cell), countText(traffic.count, "message") + ", " + countText(traffic.bytes, "byte")};
     const OptionSpec values = matrixValueOption();
-    for (std::size_t i = indexOf(MatrixValue::Bytes); i < values.choices.size(); ++i) {
+    for (std::size_t i = indexOf(MatrixValue::MeanSize); i < values.choices.size(); ++i) {
         const auto value = static_cast<MatrixValue>(i);
         if (const std::optional<double> amount = trafficValue(traffic, value))
             lines << values.choices[i].label + ": " + trafficValueText(*amount, value);

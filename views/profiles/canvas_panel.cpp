@@ -1,6 +1,7 @@
 #include "views/profiles/canvas_panel.h"
 
 #include "views/core/text.h"
+#include "views/tables/table_chart.h"
 
 #include <QCoreApplication>
 #include <QMouseEvent>
@@ -11,12 +12,6 @@
 #include <algorithm>
 
 namespace warpline {
-
-std::size_t chosenPlace(const ChartOptions& options, const OptionSpec& spec)
-{
-    const auto found = std::ranges::find(spec.choices, options.get(spec.key), &OptionChoice::value);
-    return found == spec.choices.end() ? 0 : found - spec.choices.begin();
-}
 
 QString shareText(double part, double whole)
 {
@@ -116,7 +111,7 @@ void CanvasPanel::paintEvent(QPaintEvent*)
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(Qt::NoPen);
     painter.setBrush(theme.highlight());
-    const std::size_t chosen = chosenPlace(options(), m_tabs);
+    const std::size_t chosen = chosenPlace(m_tabs, options());
     painter.drawRoundedRect(tabRect(chosen), 4, 4);
     for (std::size_t i = 0; i < m_tabs.choices.size(); ++i) {
         painter.setPen(i == chosen ? theme.accent() : theme.muted());

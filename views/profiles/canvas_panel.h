@@ -7,9 +7,6 @@ class QScrollBar;
 
 namespace warpline {
 
-/// The place of an option's value among its choices. An unknown value is the first.
-std::size_t chosenPlace(const ChartOptions& options, const OptionSpec& spec);
-
 /// "12.3%".
 QString shareText(double part, double whole);
 

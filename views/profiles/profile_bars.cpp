@@ -1,8 +1,9 @@
 #include "views/profiles/profile_bars.h"
 
 #include "model/report/units.h"
+#include "views/core/panel.h"
 #include "views/core/text.h"
-#include "views/profiles/canvas_panel.h"
+#include "views/tables/table_chart.h"
 
 #include <QPainter>
 
@@ -47,7 +48,7 @@ ProfileBars makeProfileBars(const Trace& trace, const Scope& scope, const ChartO
     if (bars.segments.empty())
         return bars;
     const OptionSpec spec = profileClustersOption();
-    const QString wanted = QString::fromStdString(spec.choices[chosenPlace(options, spec)].value);
+    const QString wanted = QString::fromStdString(spec.choices[chosenPlace(spec, options)].value);
     const bool alone = wanted == "off" || (wanted == "auto" && profiles.ranks.size() <= mostUnclusteredRanks);
     bars.clusters = clusterProcesses(profiles, alone ? profiles.ranks.size() : wanted.toUInt(), stop);
     for (const ProcessCluster& cluster : bars.clusters) {
@@ -70,7 +71,7 @@ ProfileBars makeProfileBars(const Trace& trace, const Scope& scope, const ChartO
 
 QString partTitle(ProcessPart part)
 {
-    constexpr std::array titles{"Main thread", "Other threads, mean", "GPU streams, summed"};
+    constexpr std::array titles{"Main thread", "Other threads, mean", "GPU, summed"};
     return titles[indexOf(part)];
 }
 
