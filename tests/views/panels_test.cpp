@@ -235,6 +235,36 @@ private slots:
         QCOMPARE(markedRow(), 0);
     }
 
+    void filesAddUpTheirOperationsAndLeadToTheirCalls()
+    {
+        SmallTrace run;
+        const OTF2_StringRef file = run.writer().string("field.dat");
+        run.writer().define([file](OTF2_GlobalDefWriter* out) {
+            OTF2_GlobalDefWriter_WriteIoParadigm(out, 0, file, file, OTF2_IO_PARADIGM_CLASS_SERIAL,
+                                                 OTF2_IO_PARADIGM_FLAG_OS, 0, nullptr, nullptr, nullptr);
+            OTF2_GlobalDefWriter_WriteIoRegularFile(out, 0, file, 0);
+            OTF2_GlobalDefWriter_WriteIoHandle(out, 0, file, 0, 0, OTF2_IO_HANDLE_FLAG_NONE, OTF2_UNDEFINED_COMM,
+                                               OTF2_UNDEFINED_IO_HANDLE);
+        });
+        const auto operate = [&](const std::string& name, OTF2_IoOperationMode mode, int from, int to, int bytes) {
+            run.calls(0, std::to_string(from) + "+" + name);
+            OTF2_EvtWriter_IoOperationBegin(run.events(0), nullptr, from, 0, mode, OTF2_IO_OPERATION_FLAG_NONE, 999, 1);
+            OTF2_EvtWriter_IoOperationComplete(run.events(0), nullptr, to, 0, bytes, 1);
+            run.calls(0, std::to_string(to) + "-" + name);
+        };
+        operate("fread", OTF2_IO_OPERATION_MODE_READ, 0, 100, 500);
+        operate("fwrite", OTF2_IO_OPERATION_MODE_WRITE, 200, 600, 300);
+        m_state = std::make_unique<ViewState>(Scene(run.open(), {}, {}));
+        showChart("io");
+        QCOMPARE(textsUnder("Bandwidth"), QStringList{"1.60 GB/s"});
+        QVERIFY(pick(0, {"Rows", "Files and Operations"}));
+        QTRY_COMPARE(textsUnder("Operation"), (QStringList{"write", "read"}));
+        QTest::mouseClick(m_view->viewport(), Qt::LeftButton, {}, cellAt(1).center());
+        QTRY_VERIFY(m_state->selection().details);
+        QCOMPARE(selectedName(*m_state), "fread");
+        QCOMPARE(markedRow(), 1);
+    }
+
     void csvHasPlainFiguresAndLeavesTheUnknownEmpty()
     {
         SmallTrace run(2);

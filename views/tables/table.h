@@ -17,6 +17,9 @@ struct Selection;
 
 enum class ColumnKind : std::uint8_t { Label, Count, Duration, Bytes, Rate, Bar, Histogram };
 
+/// For TableColumn::expendable: from here up, a column also makes way for a long name.
+inline constexpr int lessThanAName = 6;
+
 /// For TableColumn::expendable: it appears only in the tooltip and in CSV.
 inline constexpr int neverShown = INT_MAX;
 

@@ -126,8 +126,9 @@ std::vector<int> columnWidths(const Scene& scene, const SortedTable& sorted, int
             expendable.emplace(table.columns[i].expendable, i);
     }
     const auto spare = [&] { return width - std::accumulate(widths.begin(), widths.end(), 0); };
+    const int forName = std::min(fullColumnWidth(scene, table, 0) - widths.front(), 7 * scene.line());
     for (const auto& entry : expendable) {
-        if (spare() < 0)
+        if (spare() < (entry.first >= lessThanAName ? forName : 0))
             widths[entry.second] = 0;
     }
     if (spare() >= 0) {
