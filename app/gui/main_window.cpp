@@ -2,7 +2,7 @@
 
 #include "app/gui/appearance.h"
 #include "app/gui/exporter.h"
-#include "app/gui/filter_controls.h"
+#include "app/gui/filters/filter_chips.h"
 #include "app/gui/launcher/launcher_dialog.h"
 #include "app/gui/opening.h"
 #include "app/gui/pages.h"
@@ -165,7 +165,7 @@ void MainWindow::showTrace(const QString& path, const Opening& opening)
     m_workspace = new Workspace(Scene(trace, m_theme, QApplication::font()), *m_exporter);
     m_pages->addWidget(m_workspace);
     ViewState& state = m_workspace->state();
-    for (const auto signal : {&ViewState::rangeChanged, &ViewState::filterChanged, &ViewState::selectionChanged})
+    for (const auto signal : {&ViewState::historyChanged, &ViewState::selectionChanged})
         connect(&state, signal, this, &MainWindow::enableActions);
     connect(&state, &ViewState::failed, this, &MainWindow::report);
     m_chips = m_toolBar->addWidget(createFilterChips(state));

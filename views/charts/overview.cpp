@@ -1,5 +1,5 @@
 // The overview strip: what all ranks do over the whole run, with a box around the visible range.
-#include "model/query/timeline.h"
+#include "model/query/shown_overview.h"
 #include "views/charts/chart.h"
 #include "views/core/legend.h"
 #include "views/core/ruler.h"
@@ -17,13 +17,13 @@ namespace warpline {
 namespace {
 
 /// Stacks the groups, each as one polygon. The higher ones go first, so that no seams show between them.
-void paintLoads(QPainter& painter, const Scene& scene, const std::vector<GroupLoad>& loads, const QRect& area)
+void paintLoads(QPainter& painter, const Scene& scene, const std::vector<std::vector<float>>& loads, const QRect& area)
 {
-    const auto upTo = [](const GroupLoad& load, Group group) {
-        return std::accumulate(load.begin() + indexOf(group), load.begin() + indexOf(Group::Idle), 0.0);
+    const auto upTo = [](const std::vector<float>& load, Group group) {
+        return std::accumulate(load.begin() + indexOf(group), load.end(), 0.0);
     };
     double peak = 0;
-    for (const GroupLoad& load : loads)
+    for (const std::vector<float>& load : loads)
         peak = std::max(peak, upTo(load, Group::Application));
     if (peak == 0) {
         paintEmptyReason(painter, scene, area, "This trace has no calls");
@@ -173,12 +173,13 @@ private:
         if (std::exchange(m_requested, size) == size)
             return;
         m_job.start(
-            [jobScene = scene(), size, scale = devicePixelRatioF()](const std::stop_token&) {
+            [jobScene = scene(), size, scale = devicePixelRatioF()](const std::stop_token& stop) {
                 QImage image(size, QImage::Format_RGB32);
                 image.setDevicePixelRatio(scale);
                 image.fill(jobScene.theme.base());
                 QPainter painter(&image);
-                paintLoads(painter, jobScene, queryOverview(jobScene.trace, size.width()), {{}, size / scale});
+                paintLoads(painter, jobScene, queryShownOverview(jobScene.trace, size.width(), stop),
+                           {{}, size / scale});
                 painter.end();
                 return image;
             },
@@ -194,17 +195,17 @@ private:
     std::optional<Grip> m_grip;
     double m_pressX = 0;
     TimeRange m_pressRange;
-    Job m_job{this};
+    Job m_job{this, {}, JobPriority::Low};
 };
 
-Figure overviewFigure(const Scene& scene, const Scope& scope, const ChartOptions&, const std::stop_token&)
+Figure overviewFigure(const Scene& scene, const Scope& scope, const ChartOptions&, const std::stop_token& stop)
 {
     return {.height = rulerHeight(scene) + 10 * scene.line(),
             .legend = groupsInUse(scene.definitions()),
-            .paint = [scene, scope](QPainter& painter, const QRect& area) {
+            .paint = [scene, scope, stop](QPainter& painter, const QRect& area) {
                 const QRect strip = area.adjusted(0, rulerHeight(scene) + 2, 0, 0);
                 paintRuler(painter, scene, wholeAxis(scene, area), area.top());
-                paintLoads(painter, scene, queryOverview(scene.trace, strip.width()), strip);
+                paintLoads(painter, scene, queryShownOverview(scene.trace, strip.width(), stop), strip);
                 paintRangeBox(painter, scene, scope.range, strip);
                 return "whole run, unfiltered · " + durationText(scene.definitions().duration);
             }};

@@ -93,7 +93,7 @@ Description describe(const Definitions& definitions, const CallDetails& details)
 {
     const Call& call = details.call;
     const Function& function = definitions[call.function];
-    Description result{functionLabel(function), displayText(groupName(function.group))};
+    Description result{functionLabel(function), displayText(definitions[function.shownGroup()].name)};
     std::vector<DescriptionLine>& lines = result.lines;
     lines.push_back({"Where", displayText(definitions.fullName(call.id.lane.location))});
     lines.push_back({call.resumed ? "Resumed" : "Start", instantText(call.start)});
@@ -145,7 +145,8 @@ QStringList summarize(const Definitions& definitions, const Call& call)
 {
     const Function& function = definitions[call.function];
     return {functionLabel(function), durationText(call.duration()) + " from " + instantText(call.start),
-            displayText(groupName(function.group)) + " on " + displayText(definitions.fullName(call.id.lane.location))};
+            displayText(definitions[function.shownGroup()].name) + " on "
+                + displayText(definitions.fullName(call.id.lane.location))};
 }
 
 QStringList summarize(const Definitions& definitions, const Message& message)

@@ -1,4 +1,5 @@
 #include "app/gui/main_window.h"
+#include "app/gui/workspace.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -27,10 +28,20 @@ bool hasSelectedCall(const ViewState& state)
 void MainWindow::addEditMenu()
 {
     QMenu* menu = menuBar()->addMenu("&Edit");
-    addTool(addTraceAction(menu, "&Undo Zoom", {Qt::CTRL | Qt::Key_Z}, &ViewState::undo, &ViewState::canUndo), "‹");
-    addTool(
-        addTraceAction(menu, "&Redo Zoom", {Qt::CTRL | Qt::SHIFT | Qt::Key_Z}, &ViewState::redo, &ViewState::canRedo),
-        "›");
+    const auto addHistoryAction = [&](const QString& verb, const QKeySequence& keys, void (ViewState::*travel)(),
+                                      QString (ViewState::*stepText)() const, const QString& symbol) {
+        QAction* action = menu->addAction("&" + verb, keys, this, [this, travel] { (m_workspace->state().*travel)(); });
+        addTool(action, symbol);
+        m_conditions.emplace_back(action, [this, action, verb, stepText] {
+            const QString step = (m_workspace->state().*stepText)();
+            const QString text = (verb + " " + step).trimmed();
+            action->setText("&" + text);
+            action->setToolTip(text + " (" + action->shortcut().toString(QKeySequence::NativeText) + ")");
+            return !step.isEmpty();
+        });
+    };
+    addHistoryAction("Undo", Qt::CTRL | Qt::Key_Z, &ViewState::undo, &ViewState::undoText, "‹");
+    addHistoryAction("Redo", Qt::CTRL | Qt::SHIFT | Qt::Key_Z, &ViewState::redo, &ViewState::redoText, "›");
     menu->addSeparator();
     const auto previous = [](ViewState& state) { state.selectNeighbour(false); };
     const auto next = [](ViewState& state) { state.selectNeighbour(true); };
