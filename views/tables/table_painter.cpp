@@ -73,7 +73,8 @@ void paintDurationHistogram(QPainter& painter, const Scene& scene, const Duratio
 {
     const QRect graph = cellContent(scene, area).adjusted(0, area.height() / 8, 0, -area.height() / 8);
     const auto peak = static_cast<double>(std::ranges::max(histogram.counts));
-    painter.fillRect(graph.left(), graph.bottom() + 1, graph.width(), 1, scene.theme.border());
+    const int right = histogramBinArea(scene, area, DurationHistogram::bins - 1).right();
+    painter.fillRect(graph.left(), graph.bottom() + 1, right - graph.left(), 1, scene.theme.border());
     for (std::size_t bin = 0; bin < DurationHistogram::bins; ++bin) {
         if (histogram.counts[bin] == 0)
             continue;
