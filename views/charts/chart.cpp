@@ -4,6 +4,10 @@ namespace warpline {
 
 Chart overviewChart();
 Chart timelineChart();
+Chart callStackChart();
+Chart summaryTimelineChart();
+Chart countersChart();
+Chart radarChart();
 Chart functionsChart();
 Chart processesChart();
 Chart kernelsChart();
@@ -23,8 +27,9 @@ FigureMaker Chart::figureWith(const ChartOptions& chosen) const
 std::span<const Chart> allCharts()
 {
     static const std::array charts{
-        overviewChart(),  timelineChart(), functionsChart(), processesChart(), kernelsChart(),
-        transfersChart(), messagesChart(), matrixChart(),    callTreeChart(),  ioChart(),
+        overviewChart(),  timelineChart(),  callStackChart(), summaryTimelineChart(), countersChart(), radarChart(),
+        functionsChart(), processesChart(), kernelsChart(),   transfersChart(),       messagesChart(), matrixChart(),
+        callTreeChart(),  ioChart(),
     };
     return charts;
 }

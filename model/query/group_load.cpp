@@ -1,0 +1,98 @@
+#include "model/query/group_load.h"
+
+#include "model/query/call_scanner.h"
+#include "model/query/earliest_instances.h"
+#include "model/query/lane_load.h"
+
+#include <tbb/enumerable_thread_specific.h>
+#include <tbb/parallel_for_each.h>
+
+namespace warpline {
+
+LoadMeter::LoadMeter(Trace trace, TimeSlices slices, const Filter& filter, const std::vector<Group>& groups)
+    : m_trace(std::move(trace))
+    , m_slices(std::move(slices))
+    , m_duration(filter.duration)
+    , m_groups(groups.size())
+{
+    const Definitions& definitions = m_trace.definitions();
+    std::vector<std::uint32_t> groupSlots(definitions.groups.size());
+    for (std::size_t i = 0; i < groups.size(); ++i)
+        groupSlots[indexOf(groups[i])] = i + 1;
+    const std::vector<bool> drawn = drawnFunctions(definitions, filter);
+    for (std::size_t i = 0; i < drawn.size(); ++i)
+        m_slots.push_back(drawn[i] ? groupSlots[indexOf(definitions.functions[i].shownGroup())] : 0);
+}
+
+std::vector<std::vector<double>> LoadMeter::measure(const std::vector<LaneId>& lanes,
+                                                    const QueryProgress& progress) const
+{
+    std::vector<std::vector<double>> loads(m_groups, std::vector<double>(m_slices.size()));
+    if (m_slices.size() == 0)
+        return loads;
+    const auto addLane = [&](LaneId id, SliceTimes& times) {
+        const Lane lane(m_trace.index(), id);
+        std::vector<std::uint32_t> slotOf(lane.functions.size());
+        for (std::size_t number = 1; number < slotOf.size(); ++number)
+            slotOf[number] = m_slots[indexOf(lane.functions[number].id)];
+        const LaneLoad load{m_trace.index(), lane, m_slices, slotOf, progress, times};
+        const auto rows = rowsIn(lane.times, m_slices.whole());
+        const std::uint64_t spacing = lane.size() / std::max<std::uint64_t>(lane.layout.checkpoints.size, 1);
+        if (std::ranges::any_of(slotOf, [](std::uint32_t slot) { return slot != 0; })) {
+            if (m_duration.isSet())
+                load.addByDuration(rows.first, rows.second, m_duration);
+            else if (rows.second - rows.first > m_slices.size() * spacing)
+                load.addFromCheckpoints(m_groups + 1);
+            else
+                load.addRecords(rows.first, rows.second);
+        }
+        progress.advance();
+    };
+    if (lanes.size() == 1) {
+        SliceTimes times(m_slices, m_groups + 1);
+        addLane(lanes.front(), times);
+        times.addTo(loads);
+    } else {
+        tbb::enumerable_thread_specific<SliceTimes> parts([this] { return SliceTimes(m_slices, m_groups + 1); });
+        tbb::parallel_for_each(lanes, [&](LaneId id) { addLane(id, parts.local()); });
+        for (const SliceTimes& part : parts)
+            part.addTo(loads);
+    }
+    for (std::vector<double>& load : loads) {
+        for (std::size_t x = 0; x < load.size(); ++x)
+            load[x] /= static_cast<double>(m_slices[x].length().count());
+    }
+    return loads;
+}
+
+std::vector<std::vector<double>> queryGroupLoad(const Trace& trace, const TimeSlices& slices, const Filter& filter,
+                                                const std::vector<Group>& groups, const std::stop_token& stop)
+{
+    const std::vector<LaneId> lanes = lanesOf(trace.definitions(), matchingLocations(trace.definitions(), filter));
+    return LoadMeter(trace, slices, filter, groups).measure(lanes, {stop, lanes.size()});
+}
+
+Instances queryCallsInGroup(const Trace& trace, Group group, const Scope& scope, const std::stop_token& stop)
+{
+    const Definitions& definitions = trace.definitions();
+    const std::vector<bool> drawn = drawnFunctions(definitions, scope.filter);
+    const std::vector<LaneId> lanes = lanesOf(definitions, matchingLocations(definitions, scope.filter));
+    const QueryProgress progress(stop, recordsIn(trace.index(), lanes, scope.range));
+    EarliestFound found;
+    for (const LaneId lane : lanes) {
+        std::vector<Nanoseconds> inCallees(1);
+        const auto leave = [&](const Call& call) {
+            const Nanoseconds inside = std::min(call.end, scope.range.to) - std::max(call.start, scope.range.from);
+            if (inside > inCallees.back() && drawn[indexOf(call.function)]
+                && definitions[call.function].shownGroup() == group && scope.filter.duration.contains(call.duration()))
+                found.add(call.start, call.id);
+            inCallees.pop_back();
+            inCallees.back() += inside;
+        };
+        scanCalls(
+            trace.index(), lane, scope.range, progress, [&](const Call&) { inCallees.emplace_back(); }, leave);
+    }
+    return found.finish();
+}
+
+} // namespace warpline

@@ -1,0 +1,207 @@
+// A time chart's answers to the mouse, the wheel and the touchpad. Keys that zoom and pan are the window's actions.
+#include "views/time_charts/time_panel.h"
+
+#include "views/core/ruler.h"
+#include "views/core/text.h"
+#include "views/panels/description.h"
+
+#include <QApplication>
+#include <QMenu>
+#include <QMouseEvent>
+#include <QScrollBar>
+#include <QToolTip>
+
+#include <cmath>
+
+namespace warpline {
+
+bool TimePanel::event(QEvent* event)
+{
+    if (event->type() == QEvent::ToolTip) {
+        const auto* help = static_cast<QHelpEvent*>(event);
+        const QPointF point = inPlot(help->pos());
+        const Marker* marker = point.y() < 0 && point.x() >= 0 ? markerAt(scene(), axis(), point.x()) : nullptr;
+        const QStringList lines = marker ? summarize(*marker) : hitAt(point).lines;
+        QToolTip::showText(help->globalPos(), lines.isEmpty() ? QString() : plainToolTip(lines), this,
+                           QRect(help->pos() - QPoint(3, 3), QSize(7, 7)));
+        return true;
+    }
+    if (event->type() == QEvent::NativeGesture) {
+        const auto* gesture = static_cast<QNativeGestureEvent*>(event);
+        if (gesture->gestureType() == Qt::ZoomNativeGesture) {
+            trackPointer(inPlot(gesture->position()));
+            state().zoomBy(std::exp(-gesture->value()));
+            return true;
+        }
+    }
+    return QueryPanel::event(event);
+}
+
+TimeHit TimePanel::hitAt(QPointF point) const
+{
+    TimeHit hit;
+    if (!m_picture || !m_picture->emptyReason.isEmpty())
+        return hit;
+    const TimeView& shown = m_picture->view;
+    if (point.x() >= plot().width() || point.y() < 0 || point.y() >= shown.size.height())
+        return hit;
+    if (point.x() >= 0 && (shown.scope.range != state().range() || shown.size.width() != plot().width())) {
+        const Nanoseconds time = axis().timeAt(point.x());
+        if (!shown.scope.range.contains(time))
+            return hit;
+        point.setX(shown.axis().x(time));
+    }
+    state().attempt([&] { hit = m_picture->hitAt(point); });
+    return hit;
+}
+
+Nanoseconds TimePanel::snappedTimeAt(QPointF point) const
+{
+    Nanoseconds time = axis().timeAt(point.x());
+    if (const auto lane = m_picture && m_picture->emptyReason.isEmpty() ? m_picture->laneAt(point.y()) : std::nullopt)
+        state().attempt([&] { time = queryNearestEdge(state().trace(), *lane, time, axis().span(6)).value_or(time); });
+    return time;
+}
+
+void TimePanel::trackPointer(std::optional<QPointF> point)
+{
+    m_pointer = point;
+    state().setPointerTime(point && point->x() >= 0 ? std::optional(axis().timeAt(point->x())) : std::nullopt);
+    update(0, 0, width(), plot().top());
+}
+
+void TimePanel::leaveEvent(QEvent*)
+{
+    trackPointer(std::nullopt);
+}
+
+void TimePanel::mousePressEvent(QMouseEvent* event)
+{
+    m_pressPoint = inPlot(event->position());
+    m_pressRange = state().range();
+    m_pressRow = m_scrollBar->value();
+    m_pressTime = axis().timeAt(m_pressPoint.x());
+    if (std::exchange(m_gesture, Gesture::None) == Gesture::Zoom)
+        m_span.reset();
+    if (event->button() == Qt::MiddleButton) {
+        m_gesture = Gesture::Pan;
+        setCursor(Qt::ClosedHandCursor);
+    } else if (event->button() == Qt::LeftButton) {
+        m_span.reset();
+        m_gesture = event->modifiers().testFlag(Qt::ShiftModifier) ? Gesture::Measure : Gesture::Click;
+        if (m_gesture == Gesture::Measure)
+            m_pressTime = snappedTimeAt(m_pressPoint);
+    }
+    update();
+}
+
+void TimePanel::mouseMoveEvent(QMouseEvent* event)
+{
+    const QPointF point = inPlot(event->position());
+    const QPointF moved = point - m_pressPoint;
+    trackPointer(point);
+    if (m_gesture == Gesture::Click && m_pressPoint.x() >= 0 && std::abs(moved.x()) >= 4)
+        m_gesture = Gesture::Zoom;
+    if (m_gesture == Gesture::Zoom || m_gesture == Gesture::Measure) {
+        const Nanoseconds time = m_gesture == Gesture::Zoom ? axis().timeAt(point.x()) : snappedTimeAt(point);
+        m_span = TimeRange{std::min(m_pressTime, time), std::max(m_pressTime, time)};
+        update();
+    } else if (m_gesture == Gesture::Pan) {
+        state().glideTo(shiftRange(m_pressRange, -axis().span(moved.x())));
+        m_scrollBar->setValue(m_pressRow - qRound(moved.y() * m_scrollBar->pageStep() / plot().height()));
+    }
+}
+
+void TimePanel::mouseReleaseEvent(QMouseEvent* event)
+{
+    const Gesture gesture = std::exchange(m_gesture, Gesture::None);
+    if (gesture == Gesture::Zoom) {
+        const std::optional<TimeRange> span = std::exchange(m_span, std::nullopt);
+        // A drag that comes back to where it began is called off.
+        if (span && std::abs(inPlot(event->position()).x() - m_pressPoint.x()) >= 4)
+            state().zoomTo(*span);
+    } else if (gesture == Gesture::Click) {
+        click(m_pressPoint);
+    }
+    unsetCursor();
+    update();
+}
+
+void TimePanel::selectInstance(const Instance& instance)
+{
+    std::visit([this](auto id) { state().select(id); }, instance);
+}
+
+void TimePanel::click(QPointF point)
+{
+    const TimeHit hit = hitAt(point);
+    if (hit.target)
+        selectInstance(*hit.target);
+    else if (hit.list)
+        state().showInstances(hit.listTitle, hit.list);
+    else
+        state().clearSelection();
+}
+
+void TimePanel::mouseDoubleClickEvent(QMouseEvent* event)
+{
+    const TimeHit hit = event->button() == Qt::LeftButton ? hitAt(inPlot(event->position())) : TimeHit{};
+    if (!hit.target) {
+        mousePressEvent(event);
+        return;
+    }
+    selectInstance(*hit.target);
+    state().zoomToSelection();
+}
+
+void TimePanel::wheelEvent(QWheelEvent* event)
+{
+    constexpr double notch = 120;
+    const QPoint angle = event->angleDelta();
+    trackPointer(inPlot(event->position()));
+    if (event->modifiers().testFlag(Qt::ControlModifier)) {
+        state().zoomBy(std::pow(0.75, angle.y() / notch));
+    } else if (std::abs(angle.x()) > std::abs(angle.y())) {
+        state().panBy(-0.1 * angle.x() / notch);
+    } else if (event->modifiers().testFlag(Qt::ShiftModifier)) {
+        state().panBy(-0.1 * angle.y() / notch);
+    } else {
+        double whole = 0;
+        const int rows = std::min(QApplication::wheelScrollLines(), (m_scrollBar->pageStep() + 1) / 2);
+        m_wheelRows = std::modf(m_wheelRows + rows * angle.y() / notch, &whole);
+        m_scrollBar->setValue(m_scrollBar->value() - static_cast<int>(whole));
+    }
+    event->accept();
+}
+
+void TimePanel::keyPressEvent(QKeyEvent* event)
+{
+    switch (event->key()) {
+    case Qt::Key_Up:
+        return m_scrollBar->triggerAction(QScrollBar::SliderSingleStepSub);
+    case Qt::Key_Down:
+        return m_scrollBar->triggerAction(QScrollBar::SliderSingleStepAdd);
+    case Qt::Key_PageUp:
+        return m_scrollBar->triggerAction(QScrollBar::SliderPageStepSub);
+    case Qt::Key_PageDown:
+        return m_scrollBar->triggerAction(QScrollBar::SliderPageStepAdd);
+    default:
+        QueryPanel::keyPressEvent(event);
+    }
+}
+
+void TimePanel::addActionsAt(QMenu& menu, QPoint position)
+{
+    const TimeHit hit = hitAt(inPlot(position));
+    if (hit.target) {
+        selectInstance(*hit.target);
+        const std::optional<Call>& call = state().selection().call;
+        menu.addAction(call ? "Zoom to This Call" : "Zoom to This Message", &state(), &ViewState::zoomToSelection);
+        if (call)
+            addCopyNameAction(menu, call->function);
+    }
+    if (hit.list)
+        menu.addAction("List Instances", this, [this, hit] { state().showInstances(hit.listTitle, hit.list); });
+}
+
+} // namespace warpline
