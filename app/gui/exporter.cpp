@@ -80,7 +80,8 @@ void Exporter::saveTable(const ViewState& state, const Chart& chart, const Panel
          });
 }
 
-void Exporter::saveList(const ViewState& state, std::string_view name, void (*write)(std::ostream&, const Definitions&))
+void Exporter::saveList(const ViewState& state, std::string_view name,
+                        const std::function<void(std::ostream&, const Definitions&)>& write)
 {
     save(state, name, {"CSV table (*.csv)"}, [write, trace = state.trace()](const auto& path, const std::stop_token&) {
         writeFile(path, [&](std::ostream& out) { write(out, trace.definitions()); });

@@ -21,7 +21,8 @@ public:
     void copyPicture(const ViewState& state, const Chart& chart, const Panel& panel);
     void saveReport(const ViewState& state, const Report& report);
     void saveTable(const ViewState& state, const Chart& chart, const Panel& panel);
-    void saveList(const ViewState& state, std::string_view name, void (*write)(std::ostream&, const Definitions&));
+    void saveList(const ViewState& state, std::string_view name,
+                  const std::function<void(std::ostream&, const Definitions&)>& write);
 
 signals:
     void finished(const QString& message);

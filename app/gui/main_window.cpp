@@ -11,6 +11,7 @@
 #include "app/gui/workspace.h"
 #include "model/report/units.h"
 #include "views/core/text.h"
+#include "views/panels/source_panel.h"
 
 #include <QApplication>
 #include <QBoxLayout>
@@ -163,6 +164,7 @@ void MainWindow::showTrace(const QString& path, const Opening& opening)
     m_exporter->setTracePath(path);
     Settings().addRecentTrace(path);
     m_workspace = new Workspace(Scene(trace, m_theme, QApplication::font()), *m_exporter);
+    m_workspace->findChild<SourcePanel*>()->setTracePath(path);
     m_pages->addWidget(m_workspace);
     ViewState& state = m_workspace->state();
     for (const auto signal : {&ViewState::historyChanged, &ViewState::selectionChanged})

@@ -13,6 +13,9 @@ struct SidePanel {
     bool opensAtFirst = false;
     QKeySequence shortcut; ///< Shows and hides it.
     void (*writeTable)(std::ostream&, const Definitions&) = nullptr; ///< As CSV, for its export.
+
+    /// Instead, where the rows are the panel's own. What it returns runs on another thread.
+    std::function<void(std::ostream&)> (*tableOf)(const Panel&) = nullptr;
 };
 
 std::span<const SidePanel> allSidePanels();

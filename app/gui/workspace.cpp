@@ -4,6 +4,7 @@
 #include "app/gui/panel_frame.h"
 #include "app/gui/side_panels.h"
 #include "views/core/text.h"
+#include "views/search/search_bar.h"
 
 #include <QAction>
 #include <QApplication>
@@ -41,6 +42,7 @@ Workspace::Workspace(Scene scene, Exporter& exporter)
         if (chart.placement == Placement::Strip || chart.placement == Placement::Centre)
             createChart(chart, 1, {});
     }
+    m_column->insertWidget(m_column->count() - 1, new SearchBar(m_state));
     for (const SidePanel& side : allSidePanels())
         createSide(side);
     connect(&m_state, &ViewState::panelRequested, this, &Workspace::showPanel);
@@ -89,6 +91,11 @@ void Workspace::createSide(const SidePanel& side)
     if (side.writeTable) {
         entry.exports << panelAction(entry.panel, "Export Table…", {},
                                      [this, &side] { m_exporter.saveList(m_state, side.name, side.writeTable); });
+    } else if (side.tableOf) {
+        entry.exports << panelAction(entry.panel, "Export Table…", {}, [this, &side, panel = entry.panel] {
+            m_exporter.saveList(m_state, side.name,
+                                [write = side.tableOf(*panel)](std::ostream& out, const Definitions&) { write(out); });
+        });
     }
     adopt(std::move(entry)).toggle->setShortcut(side.shortcut);
 }

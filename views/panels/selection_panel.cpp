@@ -1,11 +1,14 @@
 #include "views/panels/selection_panel.h"
 
 #include "views/core/text.h"
+#include "views/panels/source_file.h"
 
 #include <QGridLayout>
 #include <QKeyEvent>
 #include <QLabel>
 #include <QScrollArea>
+
+#include <algorithm>
 
 namespace warpline {
 
@@ -65,6 +68,20 @@ private:
     std::function<void()> m_action;
 };
 
+/// The line that leads to the source panel, if there is a source. It is added where the source is a caller's.
+const DescriptionLine* sourceLineOf(Description& description, const Definitions& definitions,
+                                    const CallDetails& details)
+{
+    const std::optional<FunctionId> found = functionWithSource(definitions, details);
+    if (!found)
+        return nullptr;
+    std::vector<DescriptionLine>& lines = description.lines;
+    if (*found != details.call.function)
+        return &lines.emplace_back(DescriptionLine{"Source", "in " + functionLabel(definitions[*found])});
+    const auto own = std::ranges::find(lines.rbegin(), lines.rend(), QString("Source"), &DescriptionLine::label);
+    return own != lines.rend() ? &*own : nullptr;
+}
+
 } // namespace
 
 SelectionPanel::SelectionPanel(ViewState& state)
@@ -92,18 +109,21 @@ void SelectionPanel::refresh()
     if (selection.call && !selection.details)
         return;
     Description description;
-    if (selection.details)
+    const DescriptionLine* source = nullptr;
+    if (selection.details) {
         description = describe(state().definitions(), *selection.details);
-    else if (selection.message)
+        source = sourceLineOf(description, state().definitions(), *selection.details);
+    } else if (selection.message) {
         state().attempt([&] { description = describe(state().trace(), *selection.message); });
+    }
     setNote(description.kind);
     // The old page may hold the link that is being clicked.
     if (QWidget* old = m_scrollArea->takeWidget())
         old->deleteLater();
-    m_scrollArea->setWidget(createPage(description));
+    m_scrollArea->setWidget(createPage(description, source));
 }
 
-QWidget* SelectionPanel::createPage(const Description& description)
+QWidget* SelectionPanel::createPage(const Description& description, const DescriptionLine* source)
 {
     auto* page = new QWidget;
     page->setProperty("role", "page");
@@ -126,9 +146,12 @@ QWidget* SelectionPanel::createPage(const Description& description)
         auto* label = new DetailLabel(wrappedTo(entry.label, fontMetrics(), labelWidth), "muted");
         label->setFixedWidth(labelWidth);
         grid->addWidget(label, row, 0);
-        auto* value = std::holds_alternative<std::monostate>(entry.target)
-            ? new DetailLabel(entry.text, "value")
-            : new DetailLabel(entry.text, "link", [this, target = entry.target] { follow(target); });
+        std::function<void()> action;
+        if (&entry == source)
+            action = [this] { emit state().panelRequested("source"); };
+        else if (!std::holds_alternative<std::monostate>(entry.target))
+            action = [this, target = entry.target] { follow(target); };
+        auto* value = new DetailLabel(entry.text, action ? "link" : "value", action);
         value->setAccessibleName(entry.label);
         grid->addWidget(value, row++, 1);
     }

@@ -19,7 +19,7 @@ protected:
 
 private:
     void refresh();
-    QWidget* createPage(const Description& description);
+    QWidget* createPage(const Description& description, const DescriptionLine* source);
     void follow(const LinkTarget& target);
 
     QScrollArea* m_scrollArea;

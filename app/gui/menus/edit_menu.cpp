@@ -1,6 +1,10 @@
 #include "app/gui/main_window.h"
 #include "app/gui/workspace.h"
 
+#include "app/gui/workspace.h"
+#include "views/panels/marker_panel.h"
+#include "views/search/search_bar.h"
+
 #include <QApplication>
 #include <QClipboard>
 #include <QMenuBar>
@@ -58,7 +62,21 @@ void MainWindow::addEditMenu()
     addTraceAction(menu, "Follow &Launch Link", {Qt::Key_G}, follow,
                    [](const ViewState& state) { return launchPartner(state).has_value(); });
     addTraceAction(menu, "&Copy Full Name", {QKeySequence::Copy}, copyName, hasSelectedCall);
-    addTraceAction(menu, "Clear &Selection", {Qt::Key_Escape}, &ViewState::clearSelection);
+    const auto search = [this] { return m_workspace->findChild<SearchBar*>(); };
+    addTraceAction(menu, "Clear &Selection", {Qt::Key_Escape}, [search](ViewState& state) {
+        state.clearSelection();
+        search()->dismiss();
+    });
+    menu->addSeparator();
+    addTool(addTraceAction(menu, "&Find…", {Qt::CTRL | Qt::Key_F}, [search](ViewState&) { search()->open(); }), "Find");
+    addTraceAction(menu, "Next &Hit", {Qt::Key_F3}, [search](ViewState&) { search()->step(true); });
+    addTraceAction(menu, "Previous H&it", {Qt::SHIFT | Qt::Key_F3}, [search](ViewState&) { search()->step(false); });
+    menu->addSeparator();
+    const auto markers = [this] { return m_workspace->findChild<MarkerPanel*>(); };
+    addTraceAction(menu, "Set &Marker", {Qt::Key_M}, [markers](ViewState&) { markers()->addMarker(); });
+    addTraceAction(menu, "Next Mar&ker", {Qt::Key_F4}, [markers](ViewState&) { markers()->step(true); });
+    addTraceAction(menu, "Pre&vious Marker", {Qt::SHIFT | Qt::Key_F4},
+                   [markers](ViewState&) { markers()->step(false); });
 }
 
 } // namespace warpline
