@@ -6,7 +6,6 @@
 #include "model/query/message_classes.h"
 #include "model/query/operation_calls.h"
 #include "model/query/transfer_classes.h"
-#include "model/view/annotations.h"
 #include "tests/model/random_trace.h"
 #include "tests/support/compare.h"
 #include "tests/support/small_trace.h"
@@ -21,20 +20,9 @@ namespace {
 
 using Spans = std::vector<std::pair<Time, Time>>;
 
-/// Each scope as it is, and with bounds on durations.
-void forEachBoundedScope(const std::function<void(const RandomTrace&, const Scope&)>& check)
+bool keepsCallOfRank(const Scope& scope, std::uint32_t rank, const TrueCall& call)
 {
-    forEachScope([&](const RandomTrace& random, Scope scope) {
-        if (scope.range.from.count() % 3 == 1)
-            scope.filter.duration = {Nanoseconds{8}, Nanoseconds{150}};
-        check(random, scope);
-    });
-}
-
-bool keepsTrueCall(const Scope& scope, std::uint32_t rank, const TrueCall& call)
-{
-    return keepsRank(scope, rank) && keepsName(scope, call.function)
-        && scope.filter.duration.contains(Nanoseconds(call.end - call.start));
+    return keepsRank(scope, rank) && keepsTrueCall(scope, call);
 }
 
 Time leastOfSizeClass(std::uint64_t bytes)
@@ -113,8 +101,8 @@ class BreakdownsTest : public QObject {
 private slots:
     void nestedCallsOfAGroupCountOnce()
     {
-        forEachBoundedScope([](const RandomTrace& random, const Scope& scope) {
-            const Trace trace = random.trace.annotated({.groups = {{.name = "Odd", .match = "[13579]$"}}});
+        forEachFilteredScope([](const RandomTrace& random, const Scope& scope) {
+            const Trace& trace = random.trace;
             const Definitions& definitions = trace.definitions();
             std::map<std::string, Group> groupOf;
             for (std::size_t i = 0; i < definitions.functions.size(); ++i)
@@ -124,7 +112,7 @@ private slots:
             for (const TrueLane& lane : random.truth.lanes) {
                 std::map<Group, Time> coveredTo;
                 for (const TrueCall& call : lane.calls) {
-                    if (!overlaps(scope, call) || !keepsTrueCall(scope, lane.rank, call))
+                    if (!overlaps(scope, call) || !keepsCallOfRank(scope, lane.rank, call))
                         continue;
                     const Group group = groupOf.at(call.function);
                     const Time from = std::max({call.start, scope.range.from.count(), coveredTo[group]});
@@ -170,7 +158,7 @@ private slots:
 
     void kernelsSplitByShapeDeviceAndStream()
     {
-        forEachBoundedScope([](const RandomTrace& random, const Scope& scope) {
+        forEachFilteredScope([](const RandomTrace& random, const Scope& scope) {
             for (const auto split : {KernelSplit::None, KernelSplit::Shape, KernelSplit::Device, KernelSplit::Stream}) {
                 const auto keyOf = [&](std::uint64_t blocks, std::size_t rank, LocationId stream) {
                     return std::array<std::uint64_t, 4>{0, blocks, rank, indexOf(stream)}.at(indexOf(split));
@@ -178,7 +166,7 @@ private slots:
                 std::map<std::pair<std::string, std::uint64_t>, std::vector<TrueOperation>> expected;
                 for (const TrueOperation& kernel : random.truth.operations) {
                     if (kernel.direction == Direction::Unknown && startsIn(scope, kernel.call.start)
-                        && keepsTrueCall(scope, kernel.rank, kernel.call))
+                        && keepsCallOfRank(scope, kernel.rank, kernel.call))
                         expected[{kernel.call.function, keyOf(kernel.amount, kernel.rank, kernel.lane.location)}]
                             .push_back(kernel);
                 }
@@ -247,12 +235,12 @@ private slots:
 
     void transfersSplitByDirectionAndSize()
     {
-        forEachBoundedScope([](const RandomTrace& random, const Scope& scope) {
+        forEachFilteredScope([](const RandomTrace& random, const Scope& scope) {
             for (const TransferSplit split : {TransferSplit{true, false}, {false, true}, {true, true}}) {
                 std::map<TransferClass, std::pair<Spans, std::uint64_t>> expected;
                 for (const TrueOperation& copy : random.truth.operations) {
                     if (copy.direction == Direction::Unknown || !startsIn(scope, copy.call.start)
-                        || !keepsTrueCall(scope, copy.rank, copy.call))
+                        || !keepsCallOfRank(scope, copy.rank, copy.call))
                         continue;
                     TransferClass key{split.byDirection ? copy.direction : Direction::Unknown};
                     if (split.bySize)
@@ -275,15 +263,12 @@ private slots:
 
     void messagesSplitBySizeTagAndCommunicator()
     {
-        forEachScope([](const RandomTrace& random, const Scope& scope) {
+        forEachFilteredScope([](const RandomTrace& random, const Scope& scope) {
             const auto& communicators = random.trace.definitions().communicators;
             for (const auto split : {MessageSplit::Size, MessageSplit::Tag, MessageSplit::Communicator}) {
                 std::map<Time, std::pair<Spans, std::uint64_t>> expected;
                 for (const TrueMessage& message : random.truth.messages) {
-                    if (!startsIn(scope, message.sent) || !keepsRank(scope, message.sender)
-                        || !keepsRank(scope, message.receiver)
-                        || !(keepsName(scope, message.sendCall.function)
-                             || keepsName(scope, message.receiveCall.function)))
+                    if (!startsIn(scope, message.sent) || !keepsTrueMessage(scope, message))
                         continue;
                     const std::array<Time, 3> keys{
                         leastOfSizeClass(message.bytes), message.tag,
@@ -324,14 +309,14 @@ private slots:
 
     void collectivesAndFileOperationsLeadToTheirCallsAndBack()
     {
-        forEachBoundedScope([](const RandomTrace& random, const Scope& scope) {
+        forEachFilteredScope([](const RandomTrace& random, const Scope& scope) {
             const Trace& trace = random.trace;
             const auto callsOf
                 = [&](const std::vector<TruePart>& parts, StringId operation, const std::string& object) {
                       Spans spans;
                       for (const TruePart& part : parts) {
                           if (part.operation == trace.definitions()[operation] && part.object == object
-                              && startsIn(scope, part.call.start) && keepsTrueCall(scope, part.rank, part.call))
+                              && startsIn(scope, part.call.start) && keepsCallOfRank(scope, part.rank, part.call))
                               spans.emplace_back(part.call.start, part.call.end);
                       }
                       return spans;
