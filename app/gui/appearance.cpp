@@ -26,6 +26,7 @@ QMainWindow > QTabBar::tab:selected { background: @base; color: @text; border-co
     border-bottom: 2px solid @accent; }
 QMainWindow > QTabBar::tear { width: 0; }
 QMainWindow > QTabBar QToolButton { background: @window; border: none; }
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 QStatusBar::item { border: none; }
 QScrollBar { background: @base; border: none; }
 QScrollBar:vertical { width: 12px; }

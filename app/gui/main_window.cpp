@@ -253,12 +253,14 @@ void MainWindow::showLauncher()
 void MainWindow::applyTheme()
 {
     const Theme theme = applyChosenTheme();
-    for (QWidget* widget : QApplication::topLevelWidgets()) {
-        if (auto* other = qobject_cast<MainWindow*>(widget)) {
-            other->m_theme = theme;
-            if (other->m_workspace)
-                other->restyleWorkspace();
-        }
+    // Restyling may delete menus, which are in this list too.
+    QList<QWidget*> windows = QApplication::topLevelWidgets();
+    windows.removeIf([](QWidget* widget) { return !qobject_cast<MainWindow*>(widget); });
+    for (QWidget* widget : windows) {
+        auto* other = static_cast<MainWindow*>(widget);
+        other->m_theme = theme;
+        if (other->m_workspace)
+            other->restyleWorkspace();
     }
 }
 

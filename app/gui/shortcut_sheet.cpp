@@ -113,6 +113,15 @@ void fillShortcutList(ShortcutList& list, const MainWindow& window)
         }
         for (const Workspace::Entry& entry : workspace->entries())
             list.addKeys(entry.chart ? entry.chart->title : entry.title, entry.options);
+        // Those of the charts that are not open.
+        for (const Chart& chart : allCharts()) {
+            if (!chart.options)
+                continue;
+            for (const OptionSpec& spec : chart.options(workspace->state().definitions())) {
+                if (!spec.shortcut.isEmpty())
+                    list.addLine(chart.title, spec.title, spec.shortcut.toString(QKeySequence::NativeText));
+            }
+        }
     }
     for (const QAction* menu : window.menuBar()->actions())
         list.addKeys(menu->text().remove('&'), menu->menu()->actions());

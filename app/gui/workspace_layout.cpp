@@ -46,6 +46,11 @@ SavedLayout Workspace::usualLayout() const
         if (entry.opensAtFirst)
             usual.panels.push_back({entry.name});
     }
+    // Only places are reset, not what the user has pinned or sorted.
+    for (SavedPanel& panel : usual.panels) {
+        if (const auto open = std::ranges::find(m_entries, panel.name, &Entry::name); open != m_entries.end())
+            panel.options = open->panel->options().values;
+    }
     return usual;
 }
 

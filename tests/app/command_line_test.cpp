@@ -59,6 +59,68 @@ private slots:
         m_trace = m_small.calls(1, "0+solve 500-solve").receive(1, 0, 3500, 64).anchor();
     }
 
+    void statsTakesAViewAndFlagsReplaceItsParts()
+    {
+        const std::string view = m_folder / "stats.wlview";
+        const auto rows = [&](const std::string& members, std::vector<std::string> flags) {
+            setContent(view, R"({"format": "warpline-view", "version": 1, )" + members + "}");
+            flags.insert(flags.begin(), {"stats", m_trace, "--format", "csv", "--view", view});
+            const Outcome outcome = runWarpline(flags);
+            return outcome.status == 0 ? outcome.errors + outcome.out.substr(outcome.out.find('\n') + 1)
+                                       : "refused: " + outcome.errors;
+        };
+        const std::string narrowed
+            = R"("range": {"from_ns": 0, "to_ns": 2000}, "groups": [{"name": "Mine", "match": "^s"}],
+            "filter": {"ranks": [0], "match": "^(main|solve)$", "hidden_functions": ["main"]})";
+        COMPARE_TEXT(rows(narrowed, {}), "solve,solve,Mine,1,1000,1000\r\n");
+        COMPARE_TEXT(rows(narrowed, {"--to", "4us", "--ranks", "0-1"}), "solve,solve,Mine,2,2500,2500\r\n");
+        COMPARE_TEXT(rows(narrowed, {"--ranks", "0-1", "--max-duration", "1us"}), "solve,solve,Mine,1,500,500\r\n");
+        COMPARE_TEXT(rows(narrowed, {"--hide-group", "Mine"}), "");
+        COMPARE_TEXT(rows(narrowed, {"--hide", "main", "--hide", "solve"}), "");
+        VERIFY_CONTAINS(rows(narrowed, {"--hide", "mian"}), "refused");
+        VERIFY_CONTAINS(rows(R"("filter": {"ranks": [1, 5]})", {}),
+                        "warning: Part of the view does not fit this trace: rank 5");
+        VERIFY_CONTAINS(rows(R"("filter": {"ranks": [5]})", {}), "refused");
+        VERIFY_CONTAINS(rows(R"("filter": {"ranks": [5]})", {"--ranks", "1"}), "1,500,500");
+        VERIFY_CONTAINS(rows(R"("range": {"from_ns": 9000, "to_ns": 9001})", {}), "refused");
+        VERIFY_CONTAINS(rows(R"("range": 3)", {}), "stats.wlview: at $.range");
+        VERIFY_CONTAINS(runWarpline({m_trace, "--view", view}).errors, "stats.wlview: at $.range");
+    }
+
+    void messageFlagsNarrowAReport()
+    {
+        const auto count = [&](const char* flag, const char* value) {
+            return runWarpline({"stats", m_trace, "--report", "messages", "--format", "json", flag, value})
+                .json()
+                .array()
+                .size();
+        };
+        QCOMPARE(count("--min-bytes", "64"), 1);
+        QCOMPARE(count("--max-bytes", "63B"), 0);
+        QCOMPARE(count("--tags", "99"), 0);
+        QCOMPARE(count("--max-message-time", "500ns"), 1);
+        QCOMPARE(count("--min-message-time", "501ns"), 0);
+    }
+
+    void renderTakesOptionsFromTheViewAndFromFlags()
+    {
+        const std::string view = m_folder / "render.wlview";
+        const std::string picture = m_folder / "options.svg";
+        const auto drawn = [&](std::vector<std::string> flags) {
+            flags.insert(flags.begin(), {"render", "-o", picture, "--chart", "functions"});
+            flags.push_back(m_trace);
+            const Outcome outcome = runWarpline(flags);
+            return outcome.status == 0 ? contentOf(picture) : outcome.errors;
+        };
+        setContent(view, R"({"format": "warpline-view", "version": 1,
+            "panels": [{"name": "functions", "options": {"by": "group"}}, {"name": "functions"}]})");
+        const std::string byGroup = drawn({"--option", "by=group"});
+        QVERIFY(byGroup != drawn({}) && byGroup == drawn({"--view", view}));
+        QVERIFY(drawn({"--view", view, "--option", "by=function"}) == drawn({}));
+        VERIFY_CONTAINS(drawn({"--option", "by=age"}), "Choose one of: function, group");
+        VERIFY_CONTAINS(drawn({"--option", "age=3"}), "no option 'age'. Choose one of: ");
+    }
+
     void infoDescribesASoundTrace()
     {
         const Outcome outcome = runWarpline({"info", m_trace, "--format", "json"});

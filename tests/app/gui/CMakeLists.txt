@@ -1,6 +1,8 @@
 file(GLOB sources CONFIGURE_DEPENDS window_*.cpp)
 warpline_add_tests(warpline_window_tests SOURCES ${sources}
     LIBRARIES warpline_window warpline_view_test_support)
+set_source_files_properties(window_workspace_test.cpp PROPERTIES
+    COMPILE_DEFINITIONS WARPLINE_STORED_VIEW="${CMAKE_CURRENT_SOURCE_DIR}/version1.wlview")
 
 warpline_add_tests(warpline_launcher_tests
     SOURCES launcher_dialog_test.cpp launcher_request_test.cpp launcher_driver.cpp window_driver.cpp
