@@ -34,7 +34,7 @@ std::span<const SidePanel> allSidePanels()
                   [](const Panel& panel) { return static_cast<const InstancePanel&>(panel).csvWriter(); }},
         SidePanel{"markers", "Markers", Placement::Bottom, createSidePanel<MarkerPanel>, false, Qt::CTRL | Qt::Key_M,
                   writeMarkersAsCsv},
-        SidePanel{"source", "Source", Placement::Right, createSidePanel<SourcePanel>, false, Qt::CTRL | Qt::Key_U},
+        SidePanel{"source", "Source", Placement::Right, createSidePanel<SourcePanel>, false, Qt::Key_F12},
     };
     return panels;
 }

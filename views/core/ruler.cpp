@@ -116,7 +116,7 @@ void paintMarkers(QPainter& painter, const Scene& scene, const TimeAxis& axis, d
         }
         painter.fillRect(QRectF(flag.x, top - 1, flag.marker->own ? 2 : 1, line + 3), color);
         if (flag.end > flag.x + 1)
-            painter.fillRect(QRectF(flag.x, top + line, flag.end - flag.x, 2), color);
+            painter.fillRect(QRectF(flag.x, top - 2, flag.end - flag.x, 2), color);
     }
 }
 

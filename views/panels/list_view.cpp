@@ -5,6 +5,7 @@
 
 #include <QHeaderView>
 #include <QKeyEvent>
+#include <QLineEdit>
 #include <QPainter>
 #include <QStyledItemDelegate>
 
@@ -50,6 +51,12 @@ public:
         painter->setPen(scene.theme.text());
         drawElided(*painter, content, index.data().toString(), listAlignment(m_model.columns()[index.column()]));
         painter->restore();
+    }
+
+    QWidget* createEditor(QWidget* parent, const QStyleOptionViewItem&, const QModelIndex&) const override
+    {
+        // Qt's own has no frame, and so does not look as if it waited for text.
+        return new QLineEdit(parent);
     }
 
 private:

@@ -56,7 +56,11 @@ SearchBar::SearchBar(ViewState& state)
     connect(addButton("×", "Close (Esc)"), &QToolButton::clicked, this, &SearchBar::dismiss);
     connect(m_forHits[0], &QToolButton::clicked, this, [this] { step(false); });
     connect(m_forHits[1], &QToolButton::clicked, this, [this] { step(true); });
-    connect(m_forHits[2], &QToolButton::clicked, &m_session, &SearchSession::filterToThese);
+    connect(m_forHits[2], &QToolButton::clicked, this, [this] {
+        m_session.filterToThese();
+        // So that Ctrl+Z undoes the filter, not the typing.
+        returnFocus();
+    });
 
     m_status->setObjectName("hits");
     m_status->setProperty("role", "muted");
@@ -85,10 +89,15 @@ void SearchBar::open()
     m_text->selectAll();
 }
 
-void SearchBar::dismiss()
+void SearchBar::returnFocus()
 {
     if (m_focusBefore && isAncestorOf(QApplication::focusWidget()))
         m_focusBefore->setFocus();
+}
+
+void SearchBar::dismiss()
+{
+    returnFocus();
     hide();
     m_session.setPattern({});
 }

@@ -35,6 +35,7 @@ protected:
 private:
     void search();
     void showStatus();
+    void returnFocus();
 
     SearchSession m_session;
     QLineEdit* m_text;
