@@ -20,6 +20,17 @@ std::vector<Group> sharedGroupsOf(const Quantity& quantity)
     return groups;
 }
 
+/// The location's own samples, or else the only ones of its process, if those are not a thread's or a stream's.
+const CounterSource* sourceFor(const Definitions& definitions, const NamedCounter& counter, LocationId location)
+{
+    if (const CounterSource* own = counter.at(location))
+        return own;
+    const auto processOf = [&](const CounterSource& source) { return definitions[source.location].process; };
+    const auto shared = std::ranges::equal_range(counter.sources, definitions[location].process, {}, processOf);
+    const bool lent = shared.size() == 1 && definitions[shared.front().location].kind == LocationKind::Counters;
+    return lent ? &shared.front() : nullptr;
+}
+
 double applyQuantityStep(QuantityStep::Kind kind, double a, double b)
 {
     using enum QuantityStep::Kind;
@@ -98,7 +109,7 @@ public:
 private:
     std::vector<CounterPixel> series(const QuantityStep& step, LocationId location) const
     {
-        const CounterSource* source = m_query.quantity.counters[step.place].at(location);
+        const CounterSource* source = sourceFor(m_trace.definitions(), m_query.quantity.counters[step.place], location);
         return queryCounterSeries(m_trace, source ? *source : CounterSource{location}, step.mode,
                                   m_query.slices.whole(), static_cast<int>(m_query.slices.size()), m_stop);
     }
@@ -153,14 +164,21 @@ std::vector<LocationId> quantityLocations(const Trace& trace, const Quantity& qu
     const auto inGroups = [&](const LaneFunction& function) {
         return function.id != FunctionId::None && std::ranges::count(groups, definitions[function.id].shownGroup()) > 0;
     };
+    const auto hasIt = [&](LocationId location) {
+        const auto owns = [&](const NamedCounter& counter) { return counter.at(location) != nullptr; };
+        const auto lacks = [&](const NamedCounter& counter) { return !sourceFor(definitions, counter, location); };
+        const auto callsIn
+            = [&](LaneId lane) { return std::ranges::any_of(Lane(trace.index(), lane).functions, inGroups); };
+        if (std::ranges::any_of(quantity.counters, lacks) || (!groups.empty() && definitions[location].lanes == 0))
+            return false;
+        // What is all lent must count only once for its process.
+        if (groups.empty() && definitions[location].kind == LocationKind::Counters)
+            return !quantity.counters.empty() && owns(quantity.counters.front());
+        return std::ranges::any_of(quantity.counters, owns)
+            || (!groups.empty() && std::ranges::any_of(lanesOf(definitions, {location}), callsIn));
+    };
     std::vector<LocationId> locations = matchingLocations(definitions, filter);
-    std::erase_if(locations, [&](LocationId location) {
-        if (!quantity.counters.empty())
-            return std::ranges::any_of(quantity.counters, [&](const NamedCounter& one) { return !one.at(location); });
-        return std::ranges::none_of(lanesOf(definitions, {location}), [&](LaneId lane) {
-            return std::ranges::any_of(Lane(trace.index(), lane).functions, inGroups);
-        });
-    });
+    std::erase_if(locations, std::not_fn(hasIt));
     return locations;
 }
 

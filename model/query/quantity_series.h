@@ -7,7 +7,8 @@
 
 namespace warpline {
 
-/// Those of the filter's ranks that have all of its counters. If it has none: those that ever call into its groups.
+/// Those of the filter's ranks that have its counters, or that call into its groups. In an expression, a counter that
+/// is recorded once for a whole process goes with any other of that process.
 std::vector<LocationId> quantityLocations(const Trace& trace, const Quantity& quantity, const Filter& filter);
 
 enum class Combination : std::uint8_t {

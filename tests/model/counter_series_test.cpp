@@ -1,4 +1,4 @@
-#include "model/query/counter_series.h"
+#include "model/query/quantity_series.h"
 #include "tests/model/counter_trace.h"
 #include "tests/support/suite.h"
 
@@ -51,7 +51,75 @@ class CounterSeriesTest : public QObject {
                 std::ranges::max(ends)};
     }
 
+    /// Rank 1 has misses and cycles, rank 2 has misses only, and its process has two meters on locations of their own.
+    static Trace openMeteredRun(SmallTrace& run)
+    {
+        run.calls(0, "0+main 30-main");
+        for (const auto& [time, misses, cycles] : {std::tuple(0, 0, 0), {10, 5, 100}, {20, 25, 200}, {30, 30, 200}}) {
+            writeSample(run, 1, "misses", true, time, misses);
+            writeSample(run, 1, "cpu \"cycles\"", true, time, cycles);
+            writeSample(run, 2, "misses", true, time, 3 * misses);
+        }
+        writeSample(run, run.writer().addCounterLocation(2, "first"), "gpu0", false, 0, 4);
+        writeSample(run, run.writer().addCounterLocation(2, "second"), "gpu1", false, 10, 7);
+        return run.open();
+    }
+
+    static QString derivedText(const Trace& trace, const std::string& text, Combination combination = Combination::Mean)
+    {
+        try {
+            const Quantity quantity = parseQuantity(text, trace.definitions(), queryNamedCounters(trace));
+            const QuantityQuery query{
+                quantity, {{{}, Nanoseconds{30}}, 3}, {}, {quantityLocations(trace, quantity, {})}, combination};
+            return pixelsText(queryQuantity(trace, query).front());
+        } catch (const ExpressionError& error) {
+            return QString("column %1").arg(error.column);
+        }
+    }
+
 private slots:
+    void expressionsAreWorkedOutWhereAllTheirInputsAre()
+    {
+        SmallTrace run(3);
+        const Trace trace = openMeteredRun(run);
+        const std::string cycles = spelledInExpression("cpu \"cycles\"");
+        QCOMPARE(derivedText(trace, "misses / " + cycles + " * 100"), "5/5/5 20/20/20 -");
+        QCOMPARE(derivedText(trace, "max(1, misses / " + cycles + ")"), "1/1/1 1/1/1 -");
+        QCOMPARE(derivedText(trace, "rate(misses) / 1e8"), "5/10/15 20/40/60 5/10/15");
+        QCOMPARE(derivedText(trace, "value(misses)", Combination::Sum), "10/10/10 60/60/60 110/110/110");
+        QCOMPARE(derivedText(trace, "10 - 2 - gpu0 * -(1 + 1) + abs(-1) + min(9, gpu0, 5)"),
+                 "21/21/21 21/21/21 21/21/21");
+        QCOMPARE(derivedText(trace, "gpu0 + gpu1", Combination::Sum), "- 11/11/11 11/11/11");
+        QCOMPARE(derivedText(trace, "gpu0 * misses / 1e8"), "60/60/60 240/240/240 60/60/60");
+        QCOMPARE(derivedText(trace, "share(Application)"), "100/100/100 100/100/100 100/100/100");
+        QCOMPARE(derivedText(trace, "gpu0 * 1e308"), "- - -");
+    }
+
+    void aBadExpressionNamesItsColumn()
+    {
+        SmallTrace run(3);
+        const Trace trace = openMeteredRun(run);
+        const std::vector<std::pair<std::string, int>> cases{{"", 1},
+                                                             {"1 + 2", 1},
+                                                             {"misses +", 9},
+                                                             {"misses * nothing", 10},
+                                                             {"(misses", 8},
+                                                             {"misses)", 7},
+                                                             {"misses gpu0", 8},
+                                                             {"2 * \"misses", 5},
+                                                             {"sqrt(misses)", 1},
+                                                             {"rate(2)", 6},
+                                                             {"min(misses)", 11},
+                                                             {"share(None)", 7},
+                                                             {"gpu0 * 1e999", 8},
+                                                             {"gpu0 + µ", 8},
+                                                             {std::string(900, '(') + "gpu0", 33},
+                                                             {std::string(900, '-') + "gpu0", 33},
+                                                             {"gpu0" + std::string(2000, ' '), 1001}};
+        for (const auto& entry : cases)
+            QCOMPARE(derivedText(trace, entry.first), QString("column %1").arg(entry.second));
+    }
+
     void pixelsAgreeWithBruteForce()
     {
         std::mt19937 random(7);

@@ -128,7 +128,7 @@ private:
     {
         const int line = scene.line();
         const int room = std::max(view.size.height() - (view.size.height() >= 3 * line ? line * 3 / 2 : 0), 1);
-        m_height = static_cast<int>(std::min<std::size_t>(room, locations.size() * 3 * line));
+        m_height = static_cast<int>(std::min<std::size_t>(room, locations.size() * 8 * line));
         m_query.rows.resize(std::min<std::size_t>(locations.size(), m_height));
         for (std::size_t i = 0; i < locations.size(); ++i)
             m_query.rows[i * m_query.rows.size() / locations.size()].push_back(locations[i]);

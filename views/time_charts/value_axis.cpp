@@ -72,14 +72,16 @@ void paintValueLabels(QPainter& painter, const Scene& scene, const ValueAxis& ax
     painter.setFont(scene.font);
     painter.setPen(scene.theme.muted());
     const double line = scene.line();
-    double freeFrom = -HUGE_VAL;
     const std::vector<double> ticks = axis.ticks();
-    for (auto tick = ticks.rbegin(); tick != ticks.rend(); ++tick) {
-        const double top = plot.bottom() - plot.height() * axis.share(*tick) - line / 2;
-        if (top < freeFrom)
-            continue;
-        drawElided(painter, QRectF(-gutter, top, gutter - line / 2, line), axis.label(*tick, unit), Qt::AlignRight);
-        freeFrom = top + line * 0.8;
+    const std::size_t last = ticks.size() - 1;
+    // Both ends always have a label, so that nobody takes the wrong line for zero.
+    std::size_t stride = 1;
+    while (stride < last
+           && (last % stride != 0 || plot.height() * static_cast<double>(stride) / static_cast<double>(last) < line))
+        ++stride;
+    for (std::size_t i = 0; i <= last; i += stride) {
+        const double top = plot.bottom() - plot.height() * axis.share(ticks[i]) - line / 2;
+        drawElided(painter, QRectF(-gutter, top, gutter - line / 2, line), axis.label(ticks[i], unit), Qt::AlignRight);
     }
 }
 
