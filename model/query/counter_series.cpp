@@ -3,6 +3,7 @@
 #include "model/index/index.h"
 #include "model/query/counters.h"
 
+#include <cmath>
 #include <map>
 #include <set>
 

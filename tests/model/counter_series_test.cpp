@@ -4,7 +4,9 @@
 
 #include <QTest>
 
+#include <cmath>
 #include <map>
+#include <numeric>
 #include <random>
 
 namespace warpline::test {

@@ -8,6 +8,9 @@
 
 #include <QTest>
 
+#include <cmath>
+#include <map>
+
 namespace warpline::test {
 
 class TimeQueriesTest : public QObject {

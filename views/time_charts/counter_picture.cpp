@@ -5,6 +5,8 @@
 #include "views/time_charts/location_names.h"
 #include "views/time_charts/value_axis.h"
 
+#include <cmath>
+
 namespace warpline {
 
 namespace {

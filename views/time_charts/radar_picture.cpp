@@ -4,6 +4,8 @@
 #include "views/time_charts/quantity_options.h"
 #include "views/time_charts/value_axis.h"
 
+#include <cmath>
+
 namespace warpline {
 
 namespace {

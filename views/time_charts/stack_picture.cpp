@@ -8,6 +8,8 @@
 #include "views/timeline/boxes.h"
 #include "views/timeline/call_labels.h"
 
+#include <cmath>
+
 namespace warpline {
 
 namespace {

@@ -34,7 +34,6 @@ TimePanel::TimePanel(ViewState& state, TimePictureMaker make)
         update();
     });
     connect(&state, &ViewState::sceneChanged, this, [this] {
-        m_gutter = gutterWidth(scene());
         m_legendStale = true;
         invalidate();
     });
