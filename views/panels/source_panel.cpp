@@ -5,12 +5,14 @@
 #include <QBoxLayout>
 #include <QClipboard>
 #include <QFileDialog>
+#include <QFileInfo>
 #include <QGuiApplication>
 #include <QLabel>
 #include <QMenu>
 #include <QPushButton>
 
 #include <algorithm>
+#include <utility>
 
 namespace warpline {
 
