@@ -101,8 +101,8 @@ bool hasTraffic(const Trace& trace, LocationId location)
         > 0;
 }
 
-std::vector<TrafficSlice> queryTraffic(const Trace& trace, LocationId location, const TimeSlices& slices,
-                                       const Filter& filter, const std::stop_token& stop)
+std::vector<TrafficSlice> queryLocationTraffic(const Trace& trace, LocationId location, const TimeSlices& slices,
+                                               const Filter& filter, const std::stop_token& stop)
 {
     std::vector<TrafficSlice> traffic(slices.size());
     if (traffic.empty())

@@ -20,8 +20,8 @@ struct TrafficSlice {
 bool hasTraffic(const Trace& trace, LocationId location);
 
 /// The filter's ranks apply to the peers. Without a filter, the cost of the messages follows the slices.
-std::vector<TrafficSlice> queryTraffic(const Trace& trace, LocationId location, const TimeSlices& slices,
-                                       const Filter& filter, const std::stop_token& stop = {});
+std::vector<TrafficSlice> queryLocationTraffic(const Trace& trace, LocationId location, const TimeSlices& slices,
+                                               const Filter& filter, const std::stop_token& stop = {});
 
 /// The messages that have this end on the location and in the scope's range, by the time of that end.
 Instances queryMessagesAt(const Trace& trace, LocationId location, MessageSide side, const Scope& scope,

@@ -191,7 +191,7 @@ private slots:
             std::vector<TrafficSlice> found(slices.size());
             std::uint64_t listed = 0;
             for (const LocationId location : matchingLocations(random.trace.definitions(), {{ProcessId{0}}})) {
-                const auto traffic = queryTraffic(random.trace, location, slices, scope.filter);
+                const auto traffic = queryLocationTraffic(random.trace, location, slices, scope.filter);
                 for (std::size_t x = 0; x < slices.size(); ++x) {
                     found[x].sends += traffic[x].sends;
                     found[x].receives += traffic[x].receives;

@@ -8,6 +8,8 @@
 #include "views/time_charts/time_panel.h"
 #include "views/time_charts/value_axis.h"
 
+#include <cmath>
+
 namespace warpline {
 
 namespace {
@@ -20,7 +22,7 @@ public:
         , m_slices(view.scope.range, view.deviceWidth())
         , m_groups(groupsInUse(scene.definitions()))
         , m_loads(queryGroupLoad(scene.trace, m_slices, view.scope.filter, m_groups, stop))
-        , m_plot(0, scene.line() / 2, view.size.width(), std::max(view.size.height() - scene.line(), 1))
+        , m_plot(0, std::floor(scene.line() / 2.0), view.size.width(), std::max(view.size.height() - scene.line(), 1))
         , m_locations(locationsWithCalls(scene.definitions(), view.scope.filter).size())
         , m_percent(options.get("scale") == "percent")
     {

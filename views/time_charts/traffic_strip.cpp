@@ -21,7 +21,7 @@ TrafficStrip::TrafficStrip(const Scene& scene, const TimeView& view, LocationId 
     , m_view(view)
     , m_location(location)
     , m_slices(view.scope.range, view.size.width())
-    , m_traffic(queryTraffic(scene.trace, location, m_slices, view.scope.filter, stop))
+    , m_traffic(queryLocationTraffic(scene.trace, location, m_slices, view.scope.filter, stop))
 {
 }
 
