@@ -34,7 +34,7 @@ QString toolTipAt(QWidget* widget, QPoint at)
 
 bool settle(const TimelinePanel& panel)
 {
-    return QTest::qWaitFor([&] { return panel.frame().view == panel.view(); }, 30'000);
+    return QTest::qWaitFor([&] { return !panel.isBusy() && panel.frame().view == panel.view(); }, 30'000);
 }
 
 QPoint pointAt(const TimelinePanel& panel, LocationId location, Nanoseconds time)

@@ -57,11 +57,11 @@ private slots:
         QCOMPARE(selectedName(*m_state), "");
         click(at(hostRow, 200us));
         m_state->selectNeighbour(true);
-        QCOMPARE(selectedName(*m_state), "MPI_Send");
+        QTRY_COMPARE(selectedName(*m_state), "MPI_Send");
         m_state->selectNeighbour(true);
-        QCOMPARE(selectedName(*m_state), "MPI_Send");
+        QTRY_COMPARE(selectedName(*m_state), "MPI_Send");
         m_state->selectNeighbour(false);
-        QCOMPARE(selectedName(*m_state), "compute");
+        QTRY_COMPARE(selectedName(*m_state), "compute");
     }
 
     void aLongCallStaysAtTheDeepestZoom()

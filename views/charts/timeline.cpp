@@ -8,6 +8,8 @@
 
 #include <QPainter>
 
+#include <set>
+
 namespace warpline {
 
 namespace {
@@ -18,7 +20,7 @@ QString paintWholeTimeline(QPainter& painter, const Scene& scene, TimelineView v
                            const std::stop_token& stop)
 {
     if (view.layout->rows().empty()) {
-        paintEmptyReason(painter, scene, area, "This trace has no processes");
+        paintEmptyReason(painter, scene, area, view.layout->emptyReason());
         return {};
     }
     const int gutter = std::min(gutterWidth(scene), area.width() / 3);
@@ -26,7 +28,7 @@ QString paintWholeTimeline(QPainter& painter, const Scene& scene, TimelineView v
     view.size = plot.size();
     // A vector picture will be enlarged, so it gets finer boxes.
     view.scale = dynamic_cast<QImage*>(painter.device()) ? painter.device()->devicePixelRatio() : 2;
-    view.rowHeight = std::min(plot.height() / view.layout->height(), 4.0 * scene.line());
+    view.sizeRows(scene.line(), true, 4.0 * scene.line());
     const TimelineFrame frame = queryFrame(scene.trace, view, stop);
 
     paintRuler(painter, scene, {view.scope.range, static_cast<double>(plot.left()), view.axis().width}, area.top());
@@ -40,15 +42,14 @@ QString paintWholeTimeline(QPainter& painter, const Scene& scene, TimelineView v
     return frame.note();
 }
 
-} // namespace
-
-Figure timelineFigure(const Scene& scene, const Scope& scope, const TimelineOptions& options,
-                      const std::stop_token& stop)
+Figure timelineFigure(const Scene& scene, const Scope& scope, const ChartOptions& options, const std::stop_token& stop)
 {
+    RowOptions rows = readRowOptions(options);
+    rows.fit = true;
+    const RowFacts facts = queryRowFacts(scene.trace, scope, rows, {}, stop);
     const TimelineView view{.scope = scope,
-                            .layout = std::make_shared<RowLayout>(scene.definitions(), scope.filter, options.folds),
-                            .messages = options.messages,
-                            .launches = options.launches};
+                            .layout = std::make_shared<RowLayout>(scene.definitions(), scope.filter, rows, facts),
+                            .layers = readLayers(options, facts.counters)};
     std::set<Group> groups;
     for (const FunctionStatistics& entry : queryFunctions(scene.trace, scope, stop))
         groups.insert(scene.definitions()[entry.function].shownGroup());
@@ -62,14 +63,16 @@ Figure timelineFigure(const Scene& scene, const Scope& scope, const TimelineOpti
             }};
 }
 
+} // namespace
+
 Chart timelineChart()
 {
     return {.name = "timeline",
             .title = "Timeline",
             .placement = Placement::Centre,
             .createPanel = [](ViewState& state) -> Panel* { return new TimelinePanel(state); },
-            .makeFigure = [](const Scene& scene, const Scope& scope, const ChartOptions&,
-                             const std::stop_token& stop) { return timelineFigure(scene, scope, {}, stop); }};
+            .makeFigure = timelineFigure,
+            .options = timelineOptionSpecs};
 }
 
 } // namespace warpline

@@ -81,7 +81,7 @@ void writeScanlines(QImage& image, QPoint origin, const Scene& scene, const Time
             if (box.rounded)
                 corners.insert(corners.end(), {box.x, box.x + box.width - 1});
         });
-        for (int y = std::max(0, -band.top); y < std::min(band.height, height - band.top); ++y) {
+        for (int y = std::max(band.covered, -band.top); y < std::min(band.height, height - band.top); ++y) {
             QRgb* pixels = reinterpret_cast<QRgb*>(image.scanLine(origin.y() + band.top + y)) + origin.x();
             // Without branches, so that it is vectorised.
             for (int x = 0; x < width; ++x) {

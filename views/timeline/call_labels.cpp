@@ -110,6 +110,11 @@ void paintCallLabels(QPainter& painter, const Scene& scene, const TimelineFrame&
         if (band.height < (scene.line() - 2) * scale)
             continue;
         const double y = std::round(band.top + (band.height - scene.line() * scale) / 2) / scale;
+        if (band.covered > 0 && y < frame.view.heldHeight() - 2)
+            continue;
+        const Row* row = frame.curves.empty() ? nullptr : frame.view.rowAt(y + scene.line() / 2.0);
+        if (std::ranges::count(frame.curves, row, &CounterCurve::row) > 0)
+            continue;
         for (const Run& run : frame.pictures[i].runs) {
             const double room = run.width / scale - 2 * padding;
             if (room >= 1.5 * scene.line() && (run.single || run.busy >= fullyBusy - 1))

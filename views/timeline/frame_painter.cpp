@@ -15,13 +15,16 @@ void paintFrame(QPainter& painter, const Scene& scene, const TimelineFrame& fram
     painter.save();
     for (const Nanoseconds tick : rulerTicks(scene, view.axis()))
         painter.fillRect(QRect(static_cast<int>(view.axis().x(tick)), 0, 1, view.size.height()), scene.theme.grid());
-    for (const Row& row : view.visibleRows()) {
-        if (row.isHeading())
-            painter.fillRect(QRectF(0, view.top(row), view.size.width(), row.height * view.rowHeight),
-                             scene.theme.band());
-    }
+    view.visitRows([&](const Row& row) {
+        if (row.isHeading() && row.height > 0)
+            painter.fillRect(view.area(row), scene.theme.band());
+    });
     paintBoxes(painter, scene, frame);
+    paintRowSummaries(painter, scene, frame);
     paintCallLabels(painter, scene, frame);
+    paintCounterCurves(painter, scene, frame);
+    if (view.layers.markers)
+        paintMarkerLines(painter, scene, view);
     paintLines(painter, scene, frame);
     painter.restore();
 }

@@ -2,6 +2,8 @@
 
 #include <QPainter>
 
+#include <set>
+
 namespace warpline {
 
 namespace {
@@ -82,7 +84,7 @@ void paintMessageLines(QPainter& painter, const Scene& scene, const TimelineFram
             arrives.push_back(view.scope.range.contains(message.receiveTime));
         }
     }
-    const double rowsHeight = std::min<double>(view.layout->height() * view.rowHeight, view.size.height());
+    const double rowsHeight = std::min<double>(view.totalHeight(), view.size.height());
     const std::vector<double> crowding = lineCrowding(lines, QSizeF(view.size.width(), rowsHeight));
     const bool few = lines.size() < 200;
     auto* image = few ? nullptr : dynamic_cast<QImage*>(painter.device());
@@ -107,6 +109,40 @@ void paintMessageLines(QPainter& painter, const Scene& scene, const TimelineFram
 }
 
 } // namespace
+
+void paintMarkerLines(QPainter& painter, const Scene& scene, const TimelineView& view)
+{
+    const TimeRange range = view.scope.range;
+    const double height = std::min<double>(view.totalHeight(), view.size.height());
+    for (const bool own : {false, true}) {
+        std::set<int> edges;
+        QRegion spans;
+        const auto most = static_cast<std::size_t>(view.size.width() / (own ? 1 : 16)) + 2;
+        for (const Marker& marker : scene.definitions().markers) {
+            if (marker.own != own || marker.range.from >= range.to || marker.range.to < range.from)
+                continue;
+            const auto left = static_cast<int>(view.axis().x(marker.range.from));
+            const auto right = static_cast<int>(view.axis().x(marker.range.to));
+            if (range.contains(marker.range.from))
+                edges.insert(left);
+            if (range.contains(marker.range.to))
+                edges.insert(right);
+            spans += QRect(left, 0, right - left, qRound(height));
+            if (edges.size() > most)
+                break;
+        }
+        // So many of the trace's own would bury the calls. The ruler still has them.
+        if (edges.size() > most)
+            continue;
+        QColor color = own ? scene.theme.accent() : scene.theme.muted();
+        painter.setPen(QPen(color, 1, own ? Qt::SolidLine : Qt::DashLine, Qt::FlatCap));
+        for (const int x : edges)
+            painter.drawLine(QLineF(x + 0.5, 0, x + 0.5, height));
+        color.setAlpha(30);
+        for (const QRect& span : spans)
+            painter.fillRect(span, color);
+    }
+}
 
 void paintLines(QPainter& painter, const Scene& scene, const TimelineFrame& frame)
 {

@@ -46,12 +46,13 @@ const Run* runShownAt(const TimelineFrame& frame, QPointF point)
 }
 
 /// A pixel that holds many calls shows the function that took most of it, so a few probes are likely to hit that.
-std::optional<Call> probePixel(const Trace& trace, const TimeAxis& axis, LaneId lane, double x, FunctionId function)
+std::optional<Call> probePixel(const Trace& trace, const TimeAxis& axis, LaneId lane, double x,
+                               const std::function<bool(const Call&)>& wanted)
 {
     constexpr int probes = 8;
     for (int i = 0; i < probes; ++i) {
         const auto call = queryCallAt(trace, lane, axis.timeAt(std::floor(x) + (i + 0.5) / probes));
-        if (call && call->function == function)
+        if (call && wanted(*call))
             return call;
     }
     return std::nullopt;
@@ -65,12 +66,20 @@ std::optional<Call> callNear(const Trace& trace, const TimelineView& view, const
     // Of the lanes in a folded row, the user means the one that gave the pixel its colour.
     const Run* shown = runShownAt(frame, point);
     const std::vector<bool> drawn = drawnFunctions(trace.definitions(), view.scope.filter);
-    const auto isDrawn = [&](const std::optional<Call>& call) { return call && drawn[indexOf(call->function)]; };
+    const auto isDrawn = [&](const std::optional<Call>& call) {
+        return call && drawn[indexOf(call->function)] && view.scope.filter.duration.contains(call->duration());
+    };
+    const std::optional<Group> stacked = frame.view == view ? summaryGroupAt(frame, point) : std::nullopt;
+    const auto isMeant = [&](const Call& call) {
+        return stacked ? trace.definitions()[call.function].shownGroup() == stacked
+                       : shown && call.function == shown->function;
+    };
     const Nanoseconds time = view.axis().timeAt(point.x());
     std::optional<Call> found;
     for (const LaneId lane : row->lanes) {
-        if (shown && !shown->single) {
-            if (const auto call = probePixel(trace, view.axis(), lane, point.x(), shown->function))
+        if (stacked || (shown && !shown->single)) {
+            const auto wanted = [&](const Call& call) { return isDrawn(call) && isMeant(call); };
+            if (const auto call = probePixel(trace, view.axis(), lane, point.x(), wanted))
                 return call;
         }
         auto call = queryCallAt(trace, lane, time, view.axis().span(pickPixels));
@@ -79,12 +88,29 @@ std::optional<Call> callNear(const Trace& trace, const TimelineView& view, const
             call = queryCallAt(trace, lane, time);
         if (!isDrawn(call))
             continue;
-        if (shown && call->function == shown->function)
+        if (isMeant(*call))
             return call;
         if (!found)
             found = call;
     }
     return found;
+}
+
+std::optional<ProjectedRange> projectionNear(const Trace& trace, const TimelineView& view, QPointF point)
+{
+    const Row* row = view.rowAt(point.y());
+    if (!row || !row->projected)
+        return std::nullopt;
+    const Nanoseconds time = view.axis().timeAt(point.x());
+    const Nanoseconds reach = view.axis().span(pickPixels);
+    const auto distance = [&](const ProjectedRange& span) { return std::max(span.start - time, time - span.end); };
+    const std::vector<bool> kept = matchingFunctions(trace.definitions(), view.scope.filter);
+    std::optional<ProjectedRange> nearest;
+    for (const ProjectedRange& span : projectionsIn(*row->projected, {time - reach, time + reach})) {
+        if ((!nearest || distance(span) < distance(*nearest)) && keepsProjection(trace, span, view.scope.filter, kept))
+            nearest = span;
+    }
+    return nearest;
 }
 
 } // namespace
@@ -93,24 +119,35 @@ Pick pickAt(const Trace& trace, const TimelineView& view, const TimelineFrame& f
 {
     if (!QRectF({}, view.size).contains(point))
         return {};
-    const std::optional<Call> call = callNear(trace, view, frame, point);
+    const std::optional<ProjectedRange> projection = projectionNear(trace, view, point);
+    const std::optional<Call> call
+        = projection ? queryCall(trace, projection->host) : callNear(trace, view, frame, point);
     // Thinned lines lie everywhere, and would leave no call to click on.
     if (!call || !frame.thinned()) {
         if (const std::optional<MessageId> message = messageNear(view, frame, point))
             return {.message = message};
     }
-    return {.call = call};
+    return {.call = call, .projection = projection};
 }
 
 Nanoseconds snappedTime(const Trace& trace, const TimelineView& view, QPointF point)
 {
     const Nanoseconds time = view.axis().timeAt(point.x());
     std::optional<Nanoseconds> nearest;
-    if (const Row* row = view.rowAt(point.y())) {
-        for (const LaneId lane : row->lanes) {
-            const auto edge = queryNearestEdge(trace, lane, time, view.axis().span(snapPixels));
-            if (edge && (!nearest || abs(*edge - time) < abs(*nearest - time)))
-                nearest = edge;
+    const Nanoseconds reach = view.axis().span(snapPixels);
+    const auto offer = [&](std::optional<Nanoseconds> edge) {
+        if (edge && abs(*edge - time) <= reach && (!nearest || abs(*edge - time) < abs(*nearest - time)))
+            nearest = edge;
+    };
+    const Row* row = view.rowAt(point.y());
+    if (!row)
+        return time;
+    for (const LaneId lane : row->lanes)
+        offer(queryNearestEdge(trace, lane, time, reach));
+    if (row->projected) {
+        for (const ProjectedRange& span : projectionsIn(*row->projected, {time - reach, time + reach})) {
+            offer(span.start);
+            offer(span.end);
         }
     }
     return nearest.value_or(time);

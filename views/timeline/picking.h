@@ -5,10 +5,11 @@
 
 namespace warpline {
 
-/// At most one of the two.
+/// A call or a message, or neither.
 struct Pick {
     std::optional<Call> call;
     std::optional<MessageId> message;
+    std::optional<ProjectedRange> projection; ///< If that is what leads to the call.
 };
 
 /// `frame` supplies the lines and colours that the user sees. It may be older than `view`.

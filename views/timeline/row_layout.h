@@ -1,65 +1,81 @@
 // Which rows a timeline has, and where. Positions are in units of one lane's height, so a layout fits any size.
 #pragma once
 
-#include "model/query/scope.h"
+#include "views/timeline/row_facts.h"
+#include "views/timeline/row_names.h"
 
-#include <QString>
+#include <QStringList>
 
 #include <optional>
-#include <set>
 
 namespace warpline {
 
-enum class RowKind : std::uint8_t { Node, Process, Location, Lane };
-
-/// Names a row that can be folded: its kind, and the id of its node, process or location.
-using FoldKey = std::pair<RowKind, std::size_t>;
-using Folds = std::set<FoldKey>;
-
 struct Row {
     RowKind kind = RowKind::Location;
+    RowKey key; ///< A lane or projection has that of its location.
     QString label;
     QString note;
     int indent = 0;
-    std::optional<FoldKey> fold;
+    bool foldable = false;
     bool folded = false;
     std::vector<ProcessId> ranks;
     std::vector<LaneId> lanes; ///< None for a heading, and all that it hides for a folded row.
+    const ProjectedRow* projected = nullptr; ///< It lives as long as the layout.
     double top = 0;
     double height = 1;
 
-    bool isHeading() const { return fold && !folded && kind != RowKind::Location; }
+    bool isHeading() const { return foldable && !folded && kind != RowKind::Location; }
 };
 
 class RowLayout {
 public:
-    RowLayout(const Definitions& definitions, const Filter& filter, const Folds& folds);
+    RowLayout(const Definitions& definitions, const Filter& filter, const RowOptions& options = {},
+              RowFacts facts = {});
 
     const std::vector<Row>& rows() const { return m_rows; }
     double height() const { return m_rows.empty() ? 0 : m_rows.back().top + m_rows.back().height; }
 
+    /// The first so many rows are pinned, or belong to one that is.
+    std::size_t pinnedRows() const { return m_pinnedRows; }
+    double pinnedHeight() const { return m_pinnedRows < m_rows.size() ? m_rows[m_pinnedRows].top : height(); }
+    bool isPinned(const Row& row) const { return &row < m_rows.data() + m_pinnedRows; }
+
     /// The first row that ends below `position`, or the number of rows.
     std::size_t indexAt(double position) const;
 
-    /// The row that shows `lane`, folded or not. Null if the filter hides it.
+    /// The row that shows `lane`, folded or not. Null if it is hidden or filtered out.
     const Row* rowOf(LaneId lane) const;
 
-private:
-    using Locations = std::vector<LocationId>;
+    /// All ranks of the trace from top to bottom, as if none were pinned, hidden or filtered out.
+    const std::vector<ProcessId>& rankOrder() const { return m_rankOrder; }
 
-    void addProcess(const Definitions& definitions, ProcessId rank, const Locations& locations, int indent,
-                    const Folds& folds);
-    void addLocation(const Definitions& definitions, LocationId id, int indent, const Folds& folds);
-    void add(Row row);
-    void addToLastRow(const Definitions& definitions, const Locations& locations);
+    /// Those of the options' hidden names that this trace has.
+    const NameList& hidden() const { return m_hidden; }
+
+    /// Whether a picture of the one fits the names of the other.
+    bool hasSameRows(const RowLayout& other) const;
+
+    /// "by time in MPI", "2 rows hidden".
+    QStringList notes() const;
+    QString emptyReason() const;
+
+private:
+    class Builder;
 
     struct Place {
         std::size_t firstRow = 0;
         std::uint32_t rowCount = 0;
     };
 
+    RowFacts m_facts;
     std::vector<Row> m_rows;
     std::vector<Place> m_places; ///< By location.
+    std::size_t m_pinnedRows = 0;
+    std::vector<ProcessId> m_rankOrder;
+    NameList m_hidden;
 };
+
+/// Each node's ranks together, and the nodes in the order of their first ranks.
+std::vector<ProcessId> ranksByNode(const Definitions& definitions);
 
 } // namespace warpline

@@ -4,10 +4,11 @@
 #include "views/core/ruler.h"
 #include "views/core/text.h"
 #include "views/panels/description.h"
+#include "views/timeline/highlights.h"
 #include "views/timeline/picking.h"
+#include "views/timeline/row_edits.h"
 
 #include <QApplication>
-#include <QMenu>
 #include <QMouseEvent>
 #include <QScrollBar>
 #include <QToolTip>
@@ -43,6 +44,8 @@ QString TimelinePanel::toolTipAt(QPointF point) const
     const Definitions& definitions = state().definitions();
     if (point.x() < 0) {
         const Row* row = now.rowAt(point.y());
+        if (row && row->projected)
+            return "The GPU work that was launched inside each NVTX range";
         return row ? plainToolTip({row->label, row->note}) : QString();
     }
     if (point.y() < 0) {
@@ -53,7 +56,23 @@ QString TimelinePanel::toolTipAt(QPointF point) const
     const Pick pick = pickAt(state().trace(), now, m_frame, point);
     if (pick.message)
         return plainToolTip(summarize(definitions, queryMessage(state().trace(), *pick.message)));
-    return pick.call ? plainToolTip(summarize(definitions, *pick.call)) : QString();
+    QStringList lines;
+    if (pick.call)
+        lines = summarize(definitions, *pick.call);
+    if (const auto& span = pick.projection) {
+        lines.insert(1,
+                     durationText(span->end - span->start) + " on this stream, from the first of "
+                         + countText(span->operations, "operation") + " to the last");
+        lines[2].prepend("On the host: ");
+    }
+    for (const CollectiveInstance& instance : m_instances) {
+        const auto picked = [&](const Participant& one) { return one.call == pick.call || one.startCall == pick.call; };
+        if (pick.call && std::ranges::any_of(instance.participants, picked))
+            lines << describeInstance(definitions, instance);
+    }
+    if (m_frame.view == now)
+        lines = describeCounterAt(m_frame, point) + describeSummaryAt(definitions, m_frame, point) + lines;
+    return plainToolTip(lines);
 }
 
 void TimelinePanel::trackPointer()
@@ -101,6 +120,12 @@ void TimelinePanel::mouseMoveEvent(QMouseEvent* event)
     trackPointer();
     if (m_gesture == Gesture::Click && m_pressPoint.x() >= 0 && std::abs(moved.x()) >= 4)
         m_gesture = Gesture::Zoom;
+    const Row* pressed = now.rowAt(m_pressPoint.y());
+    if (m_gesture == Gesture::Click && m_pressPoint.x() < 0 && pressed && std::abs(moved.y()) >= 4) {
+        m_gesture = Gesture::MoveRow;
+        m_draggedRow = &ownerOf(*pressed);
+        setCursor(Qt::ClosedHandCursor);
+    }
 
     switch (m_gesture) {
     case Gesture::Zoom:
@@ -115,10 +140,18 @@ void TimelinePanel::mouseMoveEvent(QMouseEvent* event)
         state().glideTo(shiftRange(m_pressRange, -now.axis().span(moved.x())));
         m_scrollBar->setValue(m_pressScroll - qRound(moved.y()));
         break;
+    case Gesture::MoveRow:
+        if (!now.isHeld(*m_draggedRow)) {
+            const double beyond = point.y() - std::clamp(point.y(), now.heldHeight(), now.size.height() + 0.0);
+            m_scrollBar->setValue(m_scrollBar->value() + qRound(beyond));
+        }
+        update();
+        break;
     case Gesture::None:
     case Gesture::Click: {
         const Row* row = now.rowAt(point.y());
-        setCursor(row && row->fold && (point.x() < 0 || row->isHeading()) ? Qt::PointingHandCursor : Qt::ArrowCursor);
+        setCursor(row && row->foldable && (point.x() < 0 || row->isHeading()) ? Qt::PointingHandCursor
+                                                                              : Qt::ArrowCursor);
         break;
     }
     }
@@ -133,7 +166,9 @@ void TimelinePanel::mouseReleaseEvent(QMouseEvent* event)
         state().zoomTo(*span);
     else if (gesture == Gesture::Click)
         click(m_pressPoint);
-    else if (gesture == Gesture::Pan)
+    else if (gesture == Gesture::MoveRow)
+        dropRow(inPlot(event->position()).y());
+    if (gesture == Gesture::Pan || gesture == Gesture::MoveRow)
         unsetCursor();
     update();
 }
@@ -148,10 +183,8 @@ void TimelinePanel::click(QPointF point)
         state().select(*pick.message);
     } else if (pick.call) {
         state().select(pick.call->id);
-    } else if (row && row->fold && (point.x() < 0 || row->isHeading())) {
-        if (m_timelineOptions.folds.erase(*row->fold) == 0)
-            m_timelineOptions.folds.insert(*row->fold);
-        layOutRows();
+    } else if (row && row->foldable && (point.x() < 0 || row->isHeading())) {
+        editRows([&](RowOptions& rows) { setFolded(rows, RowNames(state().definitions()), row->key, !row->folded); });
     } else {
         state().clearSelection();
     }
@@ -183,7 +216,7 @@ void TimelinePanel::wheelEvent(QWheelEvent* event)
         state().panBy(-0.1 * angle.y() / notch);
     else
         m_scrollBar->setValue(m_scrollBar->value()
-                              - qRound(QApplication::wheelScrollLines() * rowHeight() * angle.y() / notch));
+                              - qRound(QApplication::wheelScrollLines() * view().rowHeight * angle.y() / notch));
     event->accept();
 }
 
@@ -200,26 +233,6 @@ void TimelinePanel::keyPressEvent(QKeyEvent* event)
         return m_scrollBar->triggerAction(QScrollBar::SliderPageStepAdd);
     default:
         Panel::keyPressEvent(event);
-    }
-}
-
-void TimelinePanel::addActionsAt(QMenu& menu, QPoint position)
-{
-    const TimelineView now = view();
-    Pick pick;
-    state().attempt([&] { pick = pickAt(state().trace(), now, m_frame, inPlot(position)); });
-    if (pick.call) {
-        state().select(pick.call->id);
-        menu.addAction("Zoom to This Call", &state(), &ViewState::zoomToSelection);
-        addCopyNameAction(menu, pick.call->function);
-    }
-    const Row* row = now.rowAt(inPlot(position).y());
-    if (row && state().definitions().processes.size() > 1) {
-        const QString name
-            = row->kind == RowKind::Node ? row->label : displayText(state().definitions()[row->ranks.front()].name);
-        menu.addAction("Show Only " + withoutMnemonics(name), this, [this, ranks = row->ranks] {
-            state().setFilter({ranks, state().filter().match});
-        });
     }
 }
 

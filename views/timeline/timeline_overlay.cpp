@@ -6,6 +6,8 @@
 #include "views/core/ruler.h"
 #include "views/core/text.h"
 #include "views/timeline/frame_painter.h"
+#include "views/timeline/highlights.h"
+#include "views/timeline/row_edits.h"
 #include "views/timeline/row_labels.h"
 
 #include <QPainter>
@@ -21,7 +23,7 @@ void TimelinePanel::paintEvent(QPaintEvent*)
     QPainter painter(this);
     painter.fillRect(rect(), scene().theme.base());
     if (m_layout->rows().empty()) {
-        paintEmptyReason(painter, scene(), rect(), "This trace has no processes");
+        paintEmptyReason(painter, scene(), rect(), m_layout->emptyReason());
         return;
     }
     const QRect area = plot();
@@ -36,9 +38,13 @@ void TimelinePanel::paintEvent(QPaintEvent*)
     painter.setClipRect(-m_gutter, 0, m_gutter + area.width(), area.height());
     paintPlot(painter, now);
     paintRowLabels(painter, scene(), now, m_gutter);
+    if (m_gesture == Gesture::MoveRow && m_pointer)
+        paintDrop(painter, now);
     painter.setClipRect(QRect({}, area.size()));
     painter.setRenderHint(QPainter::Antialiasing);
-    paintSelection(painter, now);
+    for (const CollectiveInstance& instance : m_instances)
+        paintParticipants(painter, scene(), now, instance);
+    paintTimelineSelection(painter, scene(), now, state().selection());
     if (m_zoomSpan || m_measurement)
         paintSpan(painter, now, m_zoomSpan ? *m_zoomSpan : *m_measurement);
 }
@@ -54,54 +60,31 @@ void TimelinePanel::paintPlot(QPainter& painter, const TimelineView& now) const
     // After a fold or a filter, the old picture would stand beside the wrong names.
     const TimeRange shared{std::max(old.scope.range.from, now.scope.range.from),
                            std::min(old.scope.range.to, now.scope.range.to)};
-    if (old.layout != now.layout || shared.from >= shared.to)
+    if (!old.layout || !old.layout->hasSameRows(*now.layout) || old.heldRows().size() != now.heldRows().size()
+        || shared.from >= shared.to)
         return;
     const TimeAxis source{old.scope.range, 0, static_cast<double>(m_image.width())};
-    const double stretch = now.rowHeight / old.rowHeight;
-    const double top = old.scroll * stretch - now.scroll;
-    painter.drawImage(QRectF(QPointF(now.axis().x(shared.from), top),
-                             QPointF(now.axis().x(shared.to), top + old.size.height() * stretch)),
-                      m_image,
-                      QRectF(QPointF(source.x(shared.from), 0), QPointF(source.x(shared.to), m_image.height())));
+    const auto stretchPart = [&](double from, double to, double top, double bottom) {
+        painter.drawImage(
+            QRectF(QPointF(now.axis().x(shared.from), top), QPointF(now.axis().x(shared.to), bottom)), m_image,
+            QRectF(QPointF(source.x(shared.from), from * old.scale), QPointF(source.x(shared.to), to * old.scale)));
+    };
+    const auto moved = [&](double y) { return (y - old.origin()) * now.rowHeight / old.rowHeight + now.origin(); };
+    stretchPart(old.heldHeight(), old.size.height(), moved(old.heldHeight()), moved(old.size.height()));
+    if (now.heldHeight() > 0) {
+        painter.fillRect(QRectF(0, 0, now.size.width(), now.heldHeight()), scene().theme.base());
+        stretchPart(0, old.heldHeight(), 0, now.heldHeight());
+    }
 }
 
-void TimelinePanel::paintSelection(QPainter& painter, const TimelineView& now) const
+void TimelinePanel::paintDrop(QPainter& painter, const TimelineView& now) const
 {
-    const Theme& theme = scene().theme;
-    const auto link = [&](LaneId from, Nanoseconds start, LaneId to, Nanoseconds end, Qt::PenStyle style) {
-        if (const std::optional<QLineF> line = now.line(from, start, to, end)) {
-            painter.setPen(QPen(theme.base(), 4, Qt::SolidLine, Qt::RoundCap));
-            painter.drawLine(*line);
-            painter.setPen(QPen(theme.text(), 2, style, Qt::RoundCap));
-            painter.drawLine(*line);
-        }
-    };
-    const Selection& selection = state().selection();
-    if (const auto& message = selection.message)
-        link({message->id.sender}, message->sendTime, {message->receiverLocation}, message->receiveTime, Qt::SolidLine);
-    if (!selection.call)
-        return;
-    const Call& call = *selection.call;
-    if (const auto& details = selection.details) {
-        if (details->launch)
-            link(details->launch->id.lane, details->launch->start, call.id.lane, call.start, Qt::DotLine);
-        for (const Operation& operation : details->launched) {
-            if (operation.call)
-                link(call.id.lane, call.start, operation.call->lane, operation.start, Qt::DotLine);
-        }
-    }
-    const Row* row = m_layout->rowOf(call.id.lane);
-    if (!row || call.end < now.scope.range.from || call.start > now.scope.range.to)
-        return;
-    QRectF box(QPointF(std::floor(now.axis().x(call.start)), std::floor(now.top(*row) + now.gap() / 2)),
-               QPointF(std::ceil(now.axis().x(call.end)), std::floor(now.bottom(*row) - now.gap() / 2)));
-    const double extra = std::max(7 - box.width(), 0.0) / 2;
-    box.adjust(-extra, 0, extra, 0);
-    painter.setBrush(Qt::NoBrush);
-    painter.setPen(QPen(theme.base(), 4));
-    painter.drawRoundedRect(box, 2, 2);
-    painter.setPen(QPen(theme.text(), 2));
-    painter.drawRoundedRect(box, 2, 2);
+    QColor wash = scene().theme.accent();
+    wash.setAlpha(45);
+    const QRectF moved = now.area(*m_draggedRow) | now.area(lastRowUnder(*m_layout, *m_draggedRow));
+    painter.fillRect(moved.adjusted(-m_gutter, 0, 0, 0), wash);
+    const double y = std::clamp(dropAt(now, m_pointer->y()).y, now.ceiling(*m_draggedRow), now.size.height() + 0.0);
+    painter.fillRect(QRectF(-m_gutter, std::round(y) - 2, m_gutter + now.size.width(), 4), scene().theme.accent());
 }
 
 void TimelinePanel::paintPointer(QPainter& painter, const TimelineView& now) const

@@ -3,12 +3,13 @@
 #include "views/core/legend.h"
 #include "views/core/ruler.h"
 #include "views/timeline/frame_painter.h"
+#include "views/timeline/highlights.h"
 #include "views/timeline/row_labels.h"
 
-#include <QAction>
 #include <QScrollBar>
+#include <QToolButton>
 
-#include <cmath>
+#include <utility>
 
 namespace warpline {
 
@@ -17,84 +18,63 @@ TimelinePanel::TimelinePanel(ViewState& state)
     , m_legend(groupsInUse(state.definitions()))
     , m_gutter(gutterWidth(state.scene()))
     , m_scrollBar(new QScrollBar(Qt::Vertical, this))
+    , m_hiddenButton(new QToolButton(this))
 {
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
-    addOptions();
+    m_sortPause.setSingleShot(true);
+    m_sortPause.setInterval(200);
+    m_progressTicks.setInterval(300);
+    addOwnActions();
     layOutRows();
-    connect(&m_job, &Job::failed, &state, &ViewState::failed);
+    for (const Job* job : {&m_job, &m_factsJob, &m_instancesJob})
+        connect(job, &Job::failed, &state, &ViewState::failed);
+    connect(&m_sortPause, &QTimer::timeout, this, &TimelinePanel::requestFacts);
+    connect(&m_progressTicks, &QTimer::timeout, this, &TimelinePanel::showProgress);
+    connect(this, &Panel::optionsChanged, this, &TimelinePanel::applyOptions);
     connect(m_scrollBar, &QScrollBar::valueChanged, this, &TimelinePanel::requestFrame);
-    connect(&state, &ViewState::rangeChanged, this, &TimelinePanel::requestFrame);
-    connect(&state, &ViewState::rangeChanged, this, &TimelinePanel::trackPointer);
-    connect(&state, &ViewState::filterChanged, this, &TimelinePanel::layOutRows);
     connect(&state, &ViewState::revealRequested, this, &TimelinePanel::reveal);
-    connect(&state, &ViewState::selectionChanged, this, [this] {
-        m_measurement.reset();
-        update();
+    connect(&state, &ViewState::selectionChanged, this, &TimelinePanel::followSelection);
+    connect(&state, &ViewState::rangeChanged, this, [this] {
+        requestFrame();
+        trackPointer();
+        // Rows that changed places during a zoom could not be followed.
+        if (needsSortTimes(m_rowOptions)) {
+            m_factsJob.cancel();
+            m_sortPause.start();
+        }
+    });
+    connect(&state, &ViewState::filterChanged, this, [this] {
+        requestFacts();
+        layOutRows();
     });
     connect(&state, &ViewState::sceneChanged, this, [this] {
+        m_legend = groupsInUse(scene().definitions());
         m_requested = {};
-        requestFrame();
+        requestFacts();
+        fitScrollBar();
     });
-}
-
-void TimelinePanel::addOptions()
-{
-    const auto addToggle = [this](const QString& text, const QKeySequence& shortcut, bool* option, bool applies) {
-        QAction* action = addAction(text, shortcut);
-        action->setCheckable(true);
-        action->setChecked(*option);
-        action->setEnabled(applies);
-        connect(action, &QAction::toggled, this, [this, option](bool on) {
-            *option = on;
-            fitScrollBar();
-        });
-    };
-    const Definitions& definitions = state().definitions();
-    addToggle("Message Lines", Qt::Key_L, &m_timelineOptions.messages, definitions.messages > 0);
-    addToggle("Launch Links", Qt::Key_K, &m_timelineOptions.launches, definitions.kernels + definitions.copies > 0);
-    addToggle("Fit All Rows", Qt::Key_R, &m_fitRows, true);
-    addAction("Fold All Ranks", Qt::Key_BracketLeft, this, [this] {
-        for (std::size_t rank = 0; rank < state().definitions().processes.size(); ++rank)
-            m_timelineOptions.folds.emplace(RowKind::Process, rank);
-        layOutRows();
-    });
-    addAction("Unfold All", Qt::Key_BracketRight, this, [this] {
-        m_timelineOptions.folds.clear();
-        layOutRows();
-    });
+    followSelection();
 }
 
 QRect TimelinePanel::plot() const
 {
     const int top = rulerHeight(scene());
     const int plotWidth = std::max(width() - m_gutter - scene().line(), 1);
-    return {m_gutter, top, plotWidth, std::max(height() - top - legendHeight(scene(), m_legend, plotWidth), 1)};
-}
-
-double TimelinePanel::rowHeight() const
-{
-    const double fitting = std::min(plot().height() / std::max(m_layout->height(), 1.0), 3.0 * scene().line());
-    return m_fitRows ? fitting : std::max(std::floor(fitting), scene().line() + 3.0);
+    const int footer = std::max(legendHeight(scene(), m_legend, plotWidth), scene().line() * 3 / 2);
+    return {m_gutter, top, plotWidth, std::max(height() - top - footer, 1)};
 }
 
 TimelineView TimelinePanel::view() const
 {
-    return {.scope = state().scope(),
-            .layout = m_layout,
-            .size = plot().size(),
-            .scale = devicePixelRatioF(),
-            .rowHeight = rowHeight(),
-            .scroll = static_cast<double>(m_scrollBar->value()),
-            .messages = m_timelineOptions.messages,
-            .launches = m_timelineOptions.launches};
-}
-
-FigureMaker TimelinePanel::figureMaker() const
-{
-    return [options = m_timelineOptions](const Scene& figureScene, const Scope& scope, const std::stop_token& stop) {
-        return timelineFigure(figureScene, scope, options, stop);
-    };
+    TimelineView now{.scope = state().scope(),
+                     .layout = m_layout,
+                     .size = plot().size(),
+                     .scale = devicePixelRatioF(),
+                     .scroll = static_cast<double>(m_scrollBar->value()),
+                     .layers = m_layers};
+    now.sizeRows(scene().line(), m_rowOptions.fit, 3.0 * scene().line());
+    return now;
 }
 
 QSize TimelinePanel::minimumSizeHint() const
@@ -102,21 +82,24 @@ QSize TimelinePanel::minimumSizeHint() const
     return {m_gutter + 12 * scene().line(), 8 * scene().line()};
 }
 
-void TimelinePanel::layOutRows()
-{
-    m_layout = std::make_shared<RowLayout>(state().definitions(), state().filter(), m_timelineOptions.folds);
-    fitScrollBar();
-}
-
 void TimelinePanel::fitScrollBar()
 {
     const QRect area = plot();
-    m_scrollBar->setGeometry(area.right() + 2, area.top(), scene().line() - 2, area.height());
-    m_scrollBar->setRange(0, std::max(qRound(m_layout->height() * rowHeight()) - area.height(), 0));
-    m_scrollBar->setPageStep(area.height());
-    m_scrollBar->setSingleStep(std::max(qRound(rowHeight()), 1));
+    const TimelineView now = view();
+    const int line = scene().line();
+    m_hiddenButton->setGeometry(line / 2, area.bottom() + 2, m_gutter - line, line * 3 / 2 - 2);
+    m_scrollBar->setGeometry(area.right() + 2, area.top(), line - 2, area.height());
+    m_scrollBar->setRange(0, std::max(qRound(now.totalHeight()) - area.height(), 0));
+    m_scrollBar->setPageStep(area.height() - qRound(now.heldHeight()));
+    m_scrollBar->setSingleStep(std::max(qRound(now.rowHeight), 1));
     m_scrollBar->setVisible(m_scrollBar->maximum() > 0);
     requestFrame();
+}
+
+void TimelinePanel::showEvent(QShowEvent*)
+{
+    if (m_factsAreStale)
+        requestFacts();
 }
 
 void TimelinePanel::resizeEvent(QResizeEvent*)
@@ -139,22 +122,63 @@ void TimelinePanel::requestFrame()
         [this](std::pair<TimelineFrame, QImage> result) {
             m_frame = std::move(result.first);
             m_image = std::move(result.second);
-            setNote(m_frame.note());
+            m_progressTicks.start();
+            updateNote();
             update();
         });
+    m_progressTicks.start();
     update();
 }
 
-void TimelinePanel::reveal(LaneId lane)
+void TimelinePanel::followSelection()
 {
-    for (const Row* row = m_layout->rowOf(lane); row && row->folded; row = m_layout->rowOf(lane)) {
-        m_timelineOptions.folds.erase(*row->fold);
-        layOutRows();
+    m_measurement.reset();
+    update();
+    const std::optional<Call>& call = state().selection().call;
+    const std::optional<CallId> id = call ? std::optional(call->id) : std::nullopt;
+    if (std::exchange(m_selected, id) == id)
+        return;
+    m_instances.clear();
+    m_instancesJob.cancel();
+    if (call && state().definitions()[call->function].group == Group::Mpi) {
+        m_instancesJob.start([trace = state().trace(), selected = call->id](
+                                 const std::stop_token& stop) { return queryParticipants(trace, selected, stop); },
+                             [this](std::vector<CollectiveInstance> instances) {
+                                 m_instances = std::move(instances);
+                                 updateNote();
+                                 update();
+                             });
     }
-    const TimelineView now = view();
-    const Row* row = m_layout->rowOf(lane);
-    if (row && (now.top(*row) < 0 || now.bottom(*row) > now.size.height()))
-        m_scrollBar->setValue(qRound(row->top * now.rowHeight) - now.size.height() / 2);
+    if (m_rowOptions.sort == "function" && m_rowOptions.sortFunction.empty())
+        applyOptions();
+    updateNote();
+}
+
+void TimelinePanel::updateNote()
+{
+    if (!m_frame.view.layout)
+        return;
+    // A narrow title bar cuts off the end, so what the user has just asked for comes first.
+    QString text;
+    if (!m_instances.empty()) {
+        text = describeInstance(state().definitions(), m_instances.front());
+        text += m_instances.size() > 1 ? QString(", and %1 more · ").arg(m_instances.size() - 1) : " · ";
+    }
+    text += m_frame.note();
+    if (m_rowOptions.sort == "function" && m_rowOptions.sortFunction.empty())
+        text += " · select a call to sort by its function";
+    setNote(text);
+}
+
+void TimelinePanel::showProgress()
+{
+    if (!m_job.isBusy() && !m_factsJob.isBusy()) {
+        m_progressTicks.stop();
+        updateNote();
+        return;
+    }
+    const std::optional<double> share = (m_job.isBusy() ? m_job : m_factsJob).progress();
+    setNote(share ? QString("updating… %1%").arg(static_cast<int>(*share * 100)) : QString("updating…"));
 }
 
 } // namespace warpline

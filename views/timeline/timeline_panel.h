@@ -2,23 +2,16 @@
 // stretched if the range has moved on, under a cheap layer of ruler, names and selection.
 #pragma once
 
+#include "model/query/participants.h"
 #include "views/core/panel.h"
 #include "views/timeline/frame.h"
 
 #include <QImage>
 
 class QScrollBar;
+class QToolButton;
 
 namespace warpline {
-
-struct TimelineOptions {
-    Folds folds;
-    bool messages = true;
-    bool launches = true;
-};
-
-Figure timelineFigure(const Scene& scene, const Scope& scope, const TimelineOptions& options,
-                      const std::stop_token& stop);
 
 class TimelinePanel : public Panel {
     Q_OBJECT
@@ -33,12 +26,18 @@ public:
     const TimelineFrame& frame() const { return m_frame; }
     std::optional<TimeRange> measurement() const { return m_measurement; }
 
-    FigureMaker figureMaker() const override;
+    /// Those that the selected call starts or ends.
+    const std::vector<CollectiveInstance>& collectives() const { return m_instances; }
+
+    /// Whether the rows or the selection's marks are about to change.
+    bool isBusy() const { return m_factsJob.isBusy() || m_sortPause.isActive() || m_instancesJob.isBusy(); }
+
     QSize minimumSizeHint() const override;
 
 protected:
     bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
+    void showEvent(QShowEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
@@ -50,16 +49,35 @@ protected:
     void addActionsAt(QMenu& menu, QPoint position) override;
 
 private:
-    enum class Gesture : std::uint8_t { None, Click, Zoom, Measure, Pan };
+    enum class Gesture : std::uint8_t { None, Click, Zoom, Measure, Pan, MoveRow };
 
-    void addOptions();
+    /// Where a dragged row would go: before the sibling at `place`.
+    struct Drop {
+        std::size_t place;
+        double y;
+    };
+
+    void applyOptions();
+    void editRows(const std::function<void(RowOptions&)>& edit);
+    void requestFacts();
     void layOutRows();
     void fitScrollBar();
     void requestFrame();
     void reveal(LaneId lane);
-    double rowHeight() const;
+    Drop dropAt(const TimelineView& now, double y) const;
+    void dropRow(double y);
+    void followSelection();
+    void updateNote();
+    void showProgress();
+
+    void addOwnActions();
+    void addCallActions(QMenu& menu, const Call& call);
+    void addRowActions(QMenu& menu, const std::shared_ptr<const RowLayout>& layout, const Row& row);
+    void fillCounterMenu(QMenu& menu);
+    void fillHiddenMenu(QMenu& menu);
+
     void paintPlot(QPainter& painter, const TimelineView& now) const;
-    void paintSelection(QPainter& painter, const TimelineView& now) const;
+    void paintDrop(QPainter& painter, const TimelineView& now) const;
     void paintPointer(QPainter& painter, const TimelineView& now) const;
     void paintSpan(QPainter& painter, const TimelineView& now, TimeRange span) const;
 
@@ -68,12 +86,17 @@ private:
     void trackPointer();
     QString toolTipAt(QPointF point) const;
 
-    TimelineOptions m_timelineOptions;
-    bool m_fitRows = false;
+    RowOptions m_rowOptions;
+    TimelineLayers m_layers;
+    RowFacts m_facts;
+    bool m_factsAreStale = true;
     std::shared_ptr<const RowLayout> m_layout;
     std::vector<Group> m_legend;
     int m_gutter;
     QScrollBar* m_scrollBar;
+    QToolButton* m_hiddenButton;
+    std::optional<CallId> m_selected;
+    std::vector<CollectiveInstance> m_instances;
 
     TimelineView m_requested;
     TimelineFrame m_frame;
@@ -84,11 +107,16 @@ private:
     TimeRange m_pressRange;
     int m_pressScroll = 0;
     Nanoseconds m_pressTime{};
+    const Row* m_draggedRow = nullptr; ///< Only during Gesture::MoveRow, which a new layout ends.
     std::optional<QPointF> m_pointer;
     std::optional<TimeRange> m_zoomSpan;
     std::optional<TimeRange> m_measurement;
 
+    QTimer m_sortPause;
+    QTimer m_progressTicks;
     Job m_job{this, std::chrono::milliseconds(60)};
+    Job m_factsJob{this, {}, JobPriority::Low};
+    Job m_instancesJob{this, {}, JobPriority::Low};
 };
 
 } // namespace warpline

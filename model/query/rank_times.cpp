@@ -1,0 +1,95 @@
+#include "model/query/rank_times.h"
+
+#include "model/query/call_scanner.h"
+#include "model/query/totals_cursor.h"
+
+#include <tbb/parallel_for.h>
+
+#include <unordered_map>
+
+namespace warpline {
+namespace {
+
+Nanoseconds laneTimeFromTotals(const Index& index, LaneId id, TimeRange range, const std::vector<bool>& wanted,
+                               bool inclusive)
+{
+    const Lane lane(index, id);
+    TotalsCursor cursor(index, lane);
+    const auto totalAt = [&](std::uint64_t record, Nanoseconds edge) {
+        cursor.moveTo(record);
+        Nanoseconds total{};
+        for (std::uint32_t number = 1; number < lane.functions.size(); ++number) {
+            const TotalsRow row = cursor.totals.at(number, storedTime(edge));
+            if (wanted[indexOf(lane.functions[number].id)])
+                total += Nanoseconds(inclusive ? row.inclusive : row.exclusive);
+        }
+        return total;
+    };
+    const auto rows = rowsIn(lane.times, range);
+    const Nanoseconds before = totalAt(rows.first, range.from);
+    return totalAt(rows.second, range.to) - before;
+}
+
+Nanoseconds laneTimeFromCalls(const Index& index, LaneId id, const Scope& scope, const std::vector<bool>& wanted,
+                              bool inclusive, const QueryProgress& progress)
+{
+    Nanoseconds total{};
+    // For each open call, the time of its callees; and for each function, what its calls inside open ones have added.
+    std::vector<Nanoseconds> inCallees(1);
+    std::unordered_map<FunctionId, std::vector<Nanoseconds>> added;
+    const auto enter = [&](const Call& call) {
+        inCallees.emplace_back();
+        if (inclusive && wanted[indexOf(call.function)])
+            added[call.function].emplace_back();
+    };
+    const auto leave = [&](const Call& call) {
+        const Nanoseconds inside = std::min(call.end, scope.range.to) - std::max(call.start, scope.range.from);
+        const Nanoseconds own = inside - inCallees.back();
+        inCallees.pop_back();
+        inCallees.back() += inside;
+        if (!wanted[indexOf(call.function)])
+            return;
+        const bool kept = scope.filter.duration.contains(call.duration());
+        if (!inclusive) {
+            total += kept ? own : Nanoseconds{};
+            return;
+        }
+        std::vector<Nanoseconds>& open = added[call.function];
+        const Nanoseconds covered = kept ? inside : open.back();
+        open.pop_back();
+        (open.empty() ? total : open.back()) += covered;
+    };
+    scanCalls(index, id, scope.range, progress, enter, leave);
+    return total;
+}
+
+} // namespace
+
+std::vector<Nanoseconds> queryRankTimes(const Trace& trace, const Scope& scope,
+                                        const std::vector<FunctionId>& functions, bool inclusive,
+                                        const std::stop_token& stop)
+{
+    const Index& index = trace.index();
+    const Definitions& definitions = trace.definitions();
+    std::vector<Nanoseconds> times(definitions.processes.size());
+    if (storedTime(scope.range.to) <= storedTime(scope.range.from))
+        return times;
+    const std::vector<bool> matching = matchingFunctions(definitions, scope.filter);
+    std::vector<bool> wanted(matching.size());
+    for (const FunctionId function : functions)
+        wanted.at(indexOf(function)) = matching.at(indexOf(function));
+    const std::vector<LaneId> lanes = lanesOf(definitions, matchingLocations(definitions, scope.filter));
+    const bool scans = scope.filter.duration.isSet();
+    const QueryProgress progress(stop, lanes.size() + (scans ? recordsIn(index, lanes, scope.range) : 0));
+    std::vector<Nanoseconds> ofLanes(lanes.size());
+    tbb::parallel_for(std::size_t{0}, lanes.size(), [&](std::size_t i) {
+        progress.advance();
+        ofLanes[i] = scans ? laneTimeFromCalls(index, lanes[i], scope, wanted, inclusive, progress)
+                           : laneTimeFromTotals(index, lanes[i], scope.range, wanted, inclusive);
+    });
+    for (std::size_t i = 0; i < lanes.size(); ++i)
+        times[indexOf(definitions[lanes[i].location].process)] += ofLanes[i];
+    return times;
+}
+
+} // namespace warpline
