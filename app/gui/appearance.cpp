@@ -37,7 +37,8 @@ QScrollBar::handle:horizontal { min-width: 24px; }
 QScrollBar::handle:hover { background: @muted; }
 QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
 QScrollBar::add-page, QScrollBar::sub-page { background: none; }
-QCheckBox::indicator:unchecked { background: @base; border: 1px solid @handle; width: 12px; height: 12px; }
+QCheckBox::indicator:unchecked, QTreeView::indicator:unchecked {
+    background: @base; border: 1px solid @handle; width: 12px; height: 12px; }
 QToolTip { background: @base; color: @text; border: 1px solid @border; padding: 3px; }
 [role="page"] { background: @base; }
 [role="card"] { background: @base; border: 1px solid @border; }

@@ -42,20 +42,10 @@ CrossingRows::CrossingRows(const Index& index, const MessageStore& store, TimeRa
 }
 
 MessageFilter::MessageFilter(const Trace& trace, const Filter& filter)
-    : MessageFilter(trace.index(), trace.definitions(), filter)
-{
-}
-
-MessageFilter::MessageFilter(const Index& index, const Filter& filter)
-    : MessageFilter(index, index.definitions(), filter)
-{
-}
-
-MessageFilter::MessageFilter(const Index& index, const Definitions& definitions, const Filter& filter)
-    : m_index(index)
+    : m_index(trace.index())
     , m_filter(filter)
-    , m_calls(definitions, filter)
-    , m_communicators(matchingCommunicators(definitions, filter))
+    , m_calls(trace.definitions(), filter)
+    , m_communicators(matchingCommunicators(trace.definitions(), filter))
     , m_keepsAll(filter.ranks.empty() && !filter.narrowsFunctions() && filter.messages == MessageCriteria{})
 {
 }

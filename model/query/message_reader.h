@@ -24,17 +24,12 @@ class MessageFilter {
 public:
     MessageFilter(const Trace& trace, const Filter& filter);
 
-    /// Does not know the user's groups.
-    MessageFilter(const Index& index, const Filter& filter);
-
     bool keepsAll() const { return m_keepsAll; }
 
     /// `sender` is of a rank that the filter keeps.
     bool keeps(LocationId sender, const MessageRow& row) const;
 
 private:
-    MessageFilter(const Index& index, const Definitions& definitions, const Filter& filter);
-
     bool meetsCriteria(const MessageRow& row) const;
     bool keepsCall(std::uint64_t location, std::uint64_t call1) const;
 

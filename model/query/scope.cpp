@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <charconv>
 #include <memory>
+#include <unordered_set>
 
 namespace warpline {
 
@@ -31,11 +32,16 @@ std::function<bool(std::string_view)> nameMatcher(const Filter& filter)
 std::vector<bool> matchingFunctions(const Definitions& definitions, const Filter& filter)
 {
     const auto matches = nameMatcher(filter);
+    const std::unordered_set<std::string_view> hidden(filter.hiddenFunctions.begin(), filter.hiddenFunctions.end());
+    std::vector<bool> groupHidden;
+    groupHidden.reserve(definitions.groups.size());
+    for (const GroupStyle& group : definitions.groups)
+        groupHidden.push_back(std::ranges::binary_search(filter.hiddenGroups, group.name));
     std::vector<bool> kept;
     kept.reserve(definitions.functions.size());
     for (const Function& function : definitions.functions) {
-        kept.push_back(!std::ranges::binary_search(filter.hiddenFunctions, function.rawName)
-                       && !std::ranges::binary_search(filter.hiddenGroups, definitions[function.shownGroup()].name)
+        kept.push_back(!groupHidden[indexOf(function.shownGroup())]
+                       && (hidden.empty() || !hidden.contains(function.rawName))
                        && (matches(function.name) || (function.rawName != function.name && matches(function.rawName))));
     }
     return kept;

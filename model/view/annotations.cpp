@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <unordered_map>
 
 namespace warpline {
 namespace {
@@ -24,7 +25,7 @@ Group groupFor(Definitions& definitions, const std::string& name)
 
 Definitions annotate(Definitions definitions, const Annotations& annotations)
 {
-    std::map<std::string_view, Group> named;
+    std::unordered_map<std::string_view, Group> named;
     for (const GroupEdit& edit : annotations.groups) {
         const Group group = groupFor(definitions, edit.name);
         definitions.groups[indexOf(group)].color = edit.color;

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace warpline {
 namespace {
@@ -69,15 +70,17 @@ void setGroupColor(Annotations& annotations, const std::string& name, std::optio
     dropIdleGroupEdits(annotations);
 }
 
-void moveFunctions(Annotations& annotations, std::vector<std::string> rawNames, const std::optional<std::string>& group)
+void moveFunctions(Annotations& annotations, const std::vector<std::string>& rawNames,
+                   const std::optional<std::string>& group)
 {
-    std::ranges::sort(rawNames);
-    rawNames.erase(std::unique(rawNames.begin(), rawNames.end()), rawNames.end());
+    std::unordered_set<std::string_view> moved(rawNames.begin(), rawNames.end());
     for (GroupEdit& edit : annotations.groups)
-        std::erase_if(edit.functions,
-                      [&](const std::string& name) { return std::ranges::binary_search(rawNames, name); });
-    if (group)
-        std::ranges::move(rawNames, std::back_inserter(groupEditFor(annotations, *group).functions));
+        std::erase_if(edit.functions, [&](const std::string& name) { return moved.contains(name); });
+    if (group) {
+        // A kernel and a host function may share a name.
+        std::ranges::copy_if(rawNames, std::back_inserter(groupEditFor(annotations, *group).functions),
+                             [&](const std::string& name) { return moved.erase(name) > 0; });
+    }
     dropIdleGroupEdits(annotations);
 }
 

@@ -21,7 +21,7 @@ void setGroupMatch(Annotations& annotations, const std::string& name, const std:
 void setGroupColor(Annotations& annotations, const std::string& name, std::optional<Color> color);
 
 /// With no `group`, they go back to where the trace and the expressions put them.
-void moveFunctions(Annotations& annotations, std::vector<std::string> rawNames,
+void moveFunctions(Annotations& annotations, const std::vector<std::string>& rawNames,
                    const std::optional<std::string>& group);
 void setFunctionColors(Annotations& annotations, const std::vector<std::string>& rawNames, std::optional<Color> color);
 

@@ -37,7 +37,10 @@ CheckedField::CheckedField(const QString& name, const QStringList& hints)
     m_complaint->setMinimumWidth(1); // A long word must not widen the dialog.
     column->addWidget(m_complaint);
     m_complaint->hide();
-    setFocusProxy(m_edits.value(0));
+    if (!m_edits.isEmpty()) {
+        setFocusPolicy(Qt::StrongFocus); // Or its label's mnemonic does nothing.
+        setFocusProxy(m_edits.front());
+    }
 }
 
 std::string CheckedField::text(int place) const

@@ -68,7 +68,7 @@ private:
         for (int x = 0, place = 0; place < std::ssize(widths); ++place) {
             const int chipWidth = std::min(widths[place], widest);
             const QString text
-                = metrics.elidedText(displayText(m_parts[place].text, 60), Qt::ElideRight, chipWidth - frame);
+                = metrics.elidedText(displayText(m_parts[place].text, 60), Qt::ElideMiddle, chipWidth - frame);
             QToolButton* chip = m_chips[place];
             chip->setText(text.isEmpty() ? cross.trimmed() : withoutMnemonics(text) + cross);
             chip->setToolTip(plainToolTip({displayText(m_parts[place].text, 400), "Click to remove this filter"}));

@@ -22,6 +22,7 @@ ColorChooser::ColorChooser(const QString& name, const std::function<void(std::op
     row->setContentsMargins({});
     row->addWidget(m_choose);
     row->addWidget(m_reset);
+    setFocusPolicy(Qt::StrongFocus);
     setFocusProxy(m_choose);
     connect(m_reset, &QPushButton::clicked, this, [chosen] { chosen({}); });
     connect(m_choose, &QPushButton::clicked, this, [this, chosen] {
