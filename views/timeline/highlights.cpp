@@ -119,15 +119,20 @@ void paintParticipants(QPainter& painter, const Scene& scene, const TimelineView
     }
     for (const auto& entry : slivers)
         painter.fillRect(entry.second, wash);
+    QList<QLineF> ties;
     const Participant* above = nullptr;
     for (const auto& entry : knots) {
         const Participant& member = *entry.second;
-        if (above) {
-            paintTie(painter, theme, view.line({above->location}, above->start, {member.location}, member.start),
-                     theme.accent(), Qt::SolidLine);
-        }
+        if (const auto tie
+            = above ? view.line({above->location}, above->start, {member.location}, member.start) : std::nullopt)
+            ties << *tie;
         above = &member;
     }
+    // All halos go first, or each would cut into the line before it.
+    painter.setPen(QPen(theme.base(), 4, Qt::SolidLine, Qt::RoundCap));
+    painter.drawLines(ties);
+    painter.setPen(QPen(theme.accent(), 2, Qt::SolidLine, Qt::RoundCap));
+    painter.drawLines(ties);
 }
 
 QString describeInstance(const Definitions& definitions, const CollectiveInstance& instance)

@@ -1,5 +1,7 @@
 #include "views/timeline/lines.h"
 
+#include "views/core/marker_color.h"
+
 #include <QPainter>
 
 #include <set>
@@ -134,7 +136,7 @@ void paintMarkerLines(QPainter& painter, const Scene& scene, const TimelineView&
         // So many of the trace's own would bury the calls. The ruler still has them.
         if (edges.size() > most)
             continue;
-        QColor color = own ? scene.theme.accent() : scene.theme.muted();
+        QColor color = markerColor(scene.theme, {.own = own});
         painter.setPen(QPen(color, 1, own ? Qt::SolidLine : Qt::DashLine, Qt::FlatCap));
         for (const int x : edges)
             painter.drawLine(QLineF(x + 0.5, 0, x + 0.5, height));
