@@ -27,6 +27,7 @@ QMainWindow > QTabBar::tab:selected { background: @base; color: @text; border-co
 QMainWindow > QTabBar::tear { width: 0; }
 QMainWindow > QTabBar QToolButton { background: @window; border: none; }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
+QDockWidget { border: 2px solid @handle; }
 QStatusBar::item { border: none; }
 QScrollBar { background: @base; border: none; }
 QScrollBar:vertical { width: 12px; }

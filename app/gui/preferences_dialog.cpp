@@ -127,7 +127,10 @@ void showPreferences(QWidget* window, const std::function<void()>& restyle)
     form->setContentsMargins(line, line, line, line);
     form->setHorizontalSpacing(line);
     const auto addGap = [form, line] { form->addItem(new QSpacerItem(0, line / 2)); };
-    addLookPreferences(form, restyle);
+    addLookPreferences(form, [dialog, restyle] {
+        restyle();
+        dialog->raise(); // Above the floating panels, which may be new.
+    });
     addGap();
     addViewPreferences(form);
     addGap();

@@ -133,7 +133,7 @@ Workspace::Entry& Workspace::adopt(Entry added)
             if (entry.dock ? entry.dock->isInFront() : entry.isOpen())
                 entry.card->hide();
             else
-                show(entry);
+                bringUp(entry);
         });
         entry.toggle->setCheckable(true);
     } else if (entry.dock) {
@@ -164,7 +164,7 @@ Panel* Workspace::addChart(const Chart& chart, const ChartOptions& options)
         return nullptr;
     }
     Entry& entry = createChart(chart, freeNumber(chart), options);
-    show(entry);
+    bringUp(entry);
     entry.panel->setFocus();
     return entry.panel;
 }
@@ -173,14 +173,14 @@ void Workspace::showPanel(const QString& name)
 {
     const auto found = std::ranges::find(m_entries, name.toStdString(), &Entry::name);
     if (found != m_entries.end())
-        return show(*found);
+        return bringUp(*found);
     for (const Chart& chart : allCharts()) {
         if (chart.name == name.toStdString())
             addChart(chart);
     }
 }
 
-void Workspace::show(Entry& entry)
+void Workspace::bringUp(Entry& entry)
 {
     DockArea* area = areaOf(entry.placement);
     if (entry.dock && area->dockWidgetArea(entry.dock) == Qt::NoDockWidgetArea) {

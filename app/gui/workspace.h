@@ -68,7 +68,7 @@ private:
     void createSide(const SidePanel& side);
     Entry& adopt(Entry entry);
     void addFrameActions(Entry& entry);
-    void show(Entry& entry);
+    void bringUp(Entry& entry);
     void remove(const Entry& entry);
     Entry* entryOf(std::string_view name, int number);
     int freeNumber(const Chart& chart);

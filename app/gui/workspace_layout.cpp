@@ -98,7 +98,7 @@ std::vector<std::string> Workspace::arrange(const SavedLayout& layout)
     std::ranges::stable_sort(wanted, {}, [](const Entry* entry) { return entry->placement == Placement::UnderCentre; });
     for (Entry* entry : wanted) {
         if (!entry->isOpen())
-            show(*entry);
+            bringUp(*entry);
     }
     setFocus();
     return unknown;

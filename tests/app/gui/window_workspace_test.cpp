@@ -1,8 +1,8 @@
 // Panels, saved views, preferences and the sheet of shortcuts.
 #include "app/gui/panel_frame.h"
-#include "app/gui/render_command.h"
 #include "app/gui/settings.h"
 #include "app/gui/view_keeper.h"
+#include "app/options/options.h"
 #include "tests/app/gui/window_driver.h"
 #include "tests/support/scratch.h"
 #include "tests/support/suite.h"
@@ -157,6 +157,13 @@ private slots:
         QVERIFY(m_driver->choose({"Chart", "Kernels"}));
         emit m_driver->state().panelRequested("problems");
         QTRY_VERIFY(entry("Problems")->panel->isVisible());
+    }
+
+    void aListDoesNotCoverTheChartThatAskedForIt()
+    {
+        entry("Kernels")->panel->setFocus();
+        emit m_driver->state().panelRequested("instances");
+        QTRY_VERIFY(entry("Instances")->panel->isVisible() && entry("Kernels")->panel->isVisible());
     }
 
     void theViewIsKeptSoonAndComesBack()
