@@ -35,8 +35,10 @@ public:
     QString error() const;
 
     ViewState& state() const { return window.workspace()->state(); }
-    TimelinePanel& timeline() const { return *window.findChild<TimelinePanel*>(); }
     Panel* panel(const char* name) const { return window.findChild<Panel*>(name); }
+
+    /// The one in the centre.
+    TimelinePanel& timeline() const { return *static_cast<TimelinePanel*>(window.workspace()->focusProxy()); }
 
     MainWindow window;
 };
