@@ -188,7 +188,7 @@ std::vector<CounterPixel> queryCounterSeries(const Trace& trace, CounterSource s
         if (number % pageSize == 0)
             throwIfStopped(stop);
         if (mode == CounterMode::Value) {
-            const double value = counterValue(counter, now.value);
+            const double value = counterValue(counter, counter.looksBack ? next.value : now.value);
             raster.add(now.time, next.time, value,
                        accumulates && next.time > now.time ? counterValue(counter, next.value) : value);
         } else if (next.time > now.time) {
@@ -198,10 +198,10 @@ std::vector<CounterPixel> queryCounterSeries(const Trace& trace, CounterSource s
     });
     if (mode == CounterMode::Rate) {
         closeRate();
-    } else {
+    } else if (!counter.looksBack || samples.size() == 1) {
         const double value = counterValue(counter, now.value);
         const std::uint64_t end = storedTime(trace.definitions().wholeRange().to);
-        raster.add(now.time, accumulates ? now.time : end, value, value);
+        raster.add(now.time, accumulates || counter.looksBack ? now.time : end, value, value);
     }
     return raster.pixels();
 }

@@ -1,8 +1,8 @@
 // A counter as a function of time, summarised for each pixel. The cost follows the samples in the range.
 //
 // An accumulated counter runs straight from each sample to the next, and is unknown outside them. Any other keeps its
-// value until the next sample, or to the end of the trace. A rate is the change between two samples, per second; an
-// accumulated counter that falls was reset, and has no rate there.
+// value until the next sample, or to the end of the trace, unless it looks back. A rate is the change between two
+// samples, per second; an accumulated counter that falls was reset, and has no rate there.
 #pragma once
 
 #include "model/query/trace.h"

@@ -79,7 +79,8 @@ struct Counter {
     std::string scope; ///< What it measures, if that is not the location that recorded it.
     ValueType type = ValueType::Unsigned;
     double scale = 1; ///< Recorded values times this are in `unit`.
-    bool accumulated = false;
+    bool accumulated = false; ///< Each value includes the earlier ones.
+    bool looksBack = false; ///< A value holds since the sample before, rather than until the next.
 };
 
 /// A note that came with the trace, or one of the user's.

@@ -122,6 +122,25 @@ private slots:
             QCOMPARE(derivedText(trace, entry.first), QString("column %1").arg(entry.second));
     }
 
+    void aValueThatLooksBackHoldsSinceTheSampleBefore()
+    {
+        SmallTrace run(1);
+        run.calls(0, "0+main");
+        const OTF2_MetricRef metric = run.writer().counter("blame", "s", OTF2_METRIC_ABSOLUTE_LAST);
+        const OTF2_Type type = OTF2_TYPE_UINT64;
+        for (const std::uint64_t time : {100, 200, 300}) {
+            const OTF2_MetricValue value{.unsigned_int = time};
+            OTF2_EvtWriter_Metric(run.events(0), nullptr, time, metric, 1, &type, &value);
+        }
+        run.calls(0, "400-main");
+        const Trace trace = run.open();
+        QStringList means;
+        for (const CounterPixel& pixel : queryCounterSeries(trace, queryNamedCounters(trace).front().sources.front(),
+                                                            CounterMode::Value, {{}, Nanoseconds{400}}, 4))
+            means << QString::number(pixel.mean);
+        QCOMPARE(means.join(' '), "nan 200 300 nan");
+    }
+
     void pixelsAgreeWithBruteForce()
     {
         std::mt19937 random(7);

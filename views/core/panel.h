@@ -19,9 +19,6 @@ public:
 
     QString note() const { return m_note; }
 
-    /// The chart as this panel's options have it. Empty if that is no different from the chart's own figure.
-    virtual FigureMaker figureMaker() const { return {}; }
-
     /// All that must be kept to bring this panel back as it is.
     const ChartOptions& options() const { return m_options; }
     void setOptions(const ChartOptions& options);

@@ -78,7 +78,8 @@ Counter counterOf(const GlobalDefinitions& all, const GlobalDefinitions::MetricM
             .unit = all.text(member.unit),
             .type = member.type == OTF2_TYPE_DOUBLE ? ValueType::Real : whole,
             .scale = std::pow(member.base == OTF2_BASE_BINARY ? 2 : 10, static_cast<double>(member.exponent)),
-            .accumulated = (member.mode & OTF2_METRIC_VALUE_MASK) == OTF2_METRIC_VALUE_ACCUMULATED};
+            .accumulated = member.mode == OTF2_METRIC_ACCUMULATED_START || member.mode == OTF2_METRIC_ACCUMULATED_POINT,
+            .looksBack = (member.mode & OTF2_METRIC_TIMING_MASK) == OTF2_METRIC_TIMING_LAST};
 }
 
 void catalogueMetrics(Catalogue& catalogue, Source& source)
