@@ -113,26 +113,6 @@ std::optional<Call> queryCallAt(const Trace& trace, LaneId id, Nanoseconds time,
     return found ? found : neighbour;
 }
 
-std::optional<Call> queryNextCall(const Trace& trace, CallId id, const std::vector<bool>& wanted)
-{
-    const Lane lane(trace.index(), id.lane);
-    for (std::uint64_t record = id.record + 1; record < lane.size(); ++record) {
-        if (entersWanted(lane, record, wanted))
-            return callEnteredBy(lane, {id.lane, record});
-    }
-    return std::nullopt;
-}
-
-std::optional<Call> queryPreviousCall(const Trace& trace, CallId id, const std::vector<bool>& wanted)
-{
-    const Lane lane(trace.index(), id.lane);
-    for (std::uint64_t record = std::min(id.record, lane.size()); record-- > 0;) {
-        if (entersWanted(lane, record, wanted))
-            return callEnteredBy(lane, {id.lane, record});
-    }
-    return std::nullopt;
-}
-
 std::optional<Call> queryNeighbourCall(const Trace& trace, CallId id, bool next, const Filter& filter,
                                        const std::stop_token& stop)
 {

@@ -27,11 +27,6 @@ Call queryCall(const Trace& trace, CallId id);
 /// `tolerance` is preferred if the row is sparse there, so that marks can be picked; so is a neighbour over nothing.
 std::optional<Call> queryCallAt(const Trace& trace, LaneId lane, Nanoseconds time, Nanoseconds tolerance = {});
 
-/// The call that is entered next after (or last before) this one in its lane, at any depth. `wanted` has a flag
-/// for each function, and the others are passed over; empty means all.
-std::optional<Call> queryNextCall(const Trace& trace, CallId id, const std::vector<bool>& wanted = {});
-std::optional<Call> queryPreviousCall(const Trace& trace, CallId id, const std::vector<bool>& wanted = {});
-
 /// The start or end of a call that lies nearest to `time`, if one is within `tolerance`.
 std::optional<Nanoseconds> queryNearestEdge(const Trace& trace, LaneId lane, Nanoseconds time, Nanoseconds tolerance);
 

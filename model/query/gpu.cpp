@@ -37,15 +37,12 @@ void summariseDurations(std::vector<std::uint64_t>& durations, KernelStatistics&
 {
     const auto count = static_cast<double>(durations.size());
     const std::uint64_t min = std::ranges::min(durations);
-    const auto spread = static_cast<double>(kernel.max.count() - min);
     kernel.calls = durations.size();
     kernel.min = Nanoseconds(min);
     kernel.meanNs = static_cast<double>(kernel.total.count()) / count;
     double squares = 0;
     for (const std::uint64_t duration : durations) {
         squares += std::pow(static_cast<double>(duration) - kernel.meanNs, 2);
-        const double bin = spread == 0 ? 0 : static_cast<double>(duration - min) * histogramBins / spread;
-        ++kernel.histogram[std::min(static_cast<std::size_t>(bin), histogramBins - 1)];
     }
     kernel.stddevNs = count > 1 ? std::sqrt(squares / (count - 1)) : 0;
     const auto middle = durations.begin() + std::ssize(durations) / 2;
@@ -105,12 +102,6 @@ std::vector<TransferStatistics> queryTransfers(const Trace& trace, const Scope& 
     });
     std::erase_if(rows, [](const TransferStatistics& row) { return row.count == 0; });
     return rows;
-}
-
-std::vector<LaunchLink> queryLaunchLinks(const Trace& trace, const std::vector<LocationId>& streams, TimeRange range,
-                                         std::size_t limit)
-{
-    return queryKeptLaunchLinks(trace, streams, {range}, limit);
 }
 
 std::vector<LaunchLink> queryKeptLaunchLinks(const Trace& trace, const std::vector<LocationId>& streams,

@@ -23,8 +23,6 @@ struct Operation {
     std::optional<std::uint64_t> sharedBytes;
 };
 
-inline constexpr std::size_t histogramBins = 12;
-
 struct KernelStatistics {
     FunctionId function = FunctionId::None;
     std::uint64_t calls = 0;
@@ -34,7 +32,6 @@ struct KernelStatistics {
     double meanNs = 0;
     double medianNs = 0;
     double stddevNs = 0; ///< The sample form; zero for one call.
-    std::array<std::uint64_t, histogramBins> histogram{}; ///< Equal bins from `min` to `max`.
     CallId longest;
 };
 
@@ -61,9 +58,5 @@ struct LaunchLink {
     Nanoseconds launchTime{};
     Nanoseconds start{};
 };
-
-/// The links to operations on `streams` that start in `range`, or none at all if there are more than `limit`.
-std::vector<LaunchLink> queryLaunchLinks(const Trace& trace, const std::vector<LocationId>& streams, TimeRange range,
-                                         std::size_t limit);
 
 } // namespace warpline

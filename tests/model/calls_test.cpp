@@ -48,12 +48,12 @@ private slots:
                     continue;
                 std::optional<Call> call = queryCallAt(random.trace, lane.id, Nanoseconds{lasting->start});
                 QVERIFY(call);
-                while (const auto previous = queryPreviousCall(random.trace, call->id))
+                while (const auto previous = queryNeighbourCall(random.trace, call->id, false, {}))
                     call = previous;
                 for (const TrueCall& expected : lane.calls) {
                     COMPARE_IN(indexOf(lane.id.location), fieldsOf(random, call), fieldsOf(expected));
-                    const auto next = queryNextCall(random.trace, call->id);
-                    QVERIFY(!next || queryPreviousCall(random.trace, next->id) == call);
+                    const auto next = queryNeighbourCall(random.trace, call->id, true, {});
+                    QVERIFY(!next || queryNeighbourCall(random.trace, next->id, false, {}) == call);
                     call = next;
                 }
                 QVERIFY(!call);

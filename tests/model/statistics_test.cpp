@@ -131,8 +131,6 @@ private slots:
                 for (const Time duration : own)
                     squares += (duration - row.meanNs) * (duration - row.meanNs);
                 QVERIFY(std::abs(row.stddevNs - (own.size() > 1 ? std::sqrt(squares / (own.size() - 1)) : 0)) < 1e-6);
-                QCOMPARE(std::reduce(row.histogram.begin(), row.histogram.end()), row.calls);
-                QVERIFY(row.min == row.max || (row.histogram.front() > 0 && row.histogram.back() > 0));
                 QCOMPARE(queryCall(random.trace, row.longest).duration(), row.max);
             }
         });

@@ -1,6 +1,7 @@
 // The queries of the call stack and the summary timeline.
 #include "model/query/call_stack.h"
 #include "model/query/group_load.h"
+#include "model/query/kept_calls.h"
 #include "model/query/location_traffic.h"
 #include "tests/model/random_trace.h"
 #include "tests/support/small_trace.h"
@@ -40,7 +41,7 @@ class TimeQueriesTest : public QObject {
         static std::map<const TrueLane*, std::vector<FunctionId>> known;
         if (std::vector<FunctionId>& all = known[&lane]; all.empty()) {
             for (std::optional call = queryCall(random.trace, {lane.id, 0}); call;
-                 call = queryNextCall(random.trace, call->id))
+                 call = queryNeighbourCall(random.trace, call->id, true, {}))
                 all.push_back(call->function);
         }
         std::vector<FunctionId> functions = known[&lane];
