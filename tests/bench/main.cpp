@@ -2,9 +2,10 @@
 #include "tests/bench/frame_bench.h"
 #include "tests/bench/model_bench.h"
 #include "tests/bench/synthetic_trace.h"
+#include "tests/bench/window_bench.h"
 #include "tests/support/scratch.h"
 
-#include <QGuiApplication>
+#include <QApplication>
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
@@ -36,6 +37,7 @@ void registerTrace(const std::filesystem::path& path, const std::filesystem::pat
     registerOpenBenchmarks(label, anchorOf(path), cache);
     registerSummaryBenchmark(label, trace);
     registerFrameBenchmarks(label, trace, std::min<int>(trace.definitions().locations.size(), 1000));
+    registerWindowBenchmark(label, trace);
 }
 
 void runBenchmarks(const std::vector<std::string>& arguments)
@@ -74,7 +76,7 @@ int main(int argc, char** argv)
 {
     benchmark::Initialize(&argc, argv, warpline::bench::printBenchUsage);
     qputenv("QT_QPA_PLATFORM", "offscreen");
-    const QGuiApplication application(argc, argv);
+    const QApplication application(argc, argv);
     try {
         warpline::bench::runBenchmarks({argv + 1, argv + argc});
     } catch (const std::exception& error) {

@@ -5,6 +5,10 @@ namespace warpline {
 namespace {
 
 constexpr qint64 slowQueryMs = 30;
+constexpr int pauseMs = 150;
+
+/// During a gesture, quick queries leave most frames to the timeline.
+constexpr qint64 spacingMs = 70;
 
 } // namespace
 
@@ -16,7 +20,6 @@ QueryPanel::QueryPanel(ViewState& state)
     m_bar->setAutoFillBackground(true);
     m_bar->hide();
     m_pause.setSingleShot(true);
-    m_pause.setInterval(150);
     m_ticks.setInterval(200);
     connect(&m_pause, &QTimer::timeout, this, [this] { refresh(); });
     connect(&m_ticks, &QTimer::timeout, this, &QueryPanel::showProgress);
@@ -33,11 +36,17 @@ void QueryPanel::invalidate()
         return;
     m_slow = m_slow || (m_job.isBusy() && m_clock.elapsed() > slowQueryMs);
     if (!m_slow) {
-        refresh();
+        const qint64 wait = m_clock.isValid() ? spacingMs - m_clock.elapsed() : 0;
+        if (wait > 0) {
+            m_pause.start(static_cast<int>(wait));
+        } else {
+            m_pause.stop();
+            refresh();
+        }
         return;
     }
     m_job.cancel();
-    m_pause.start();
+    m_pause.start(pauseMs);
     if (!m_ticks.isActive())
         m_ticks.start();
 }
