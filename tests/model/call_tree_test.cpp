@@ -8,7 +8,6 @@
 #include <span>
 
 namespace warpline::test {
-namespace {
 
 struct TruePathCall {
     std::string path; ///< Each name follows a ";".
@@ -17,6 +16,8 @@ struct TruePathCall {
     TrueCall call;
     std::vector<TrueCall> callees;
 };
+
+namespace {
 
 std::vector<TruePathCall> truePathCalls(const Truth& truth, PathKind kind)
 {
