@@ -4,6 +4,7 @@
 #include "tests/views/sample_trace.h"
 #include "views/charts/chart.h"
 #include "views/panels/selection_panel.h"
+#include "views/tables/table_model.h"
 #include "views/tables/table_painter.h"
 #include "views/timeline/row_labels.h"
 
@@ -214,6 +215,27 @@ private slots:
         QCOMPARE(queryCall(m_state->trace(), std::get<CallId>(m_listed.first[0])).start, 650us);
     }
 
+    void aNarrowKernelTableKeepsItsHistogram()
+    {
+        showChart("kernels");
+        m_panel->resize(22 * m_state->scene().line(), 200);
+        QTRY_VERIFY(m_view->isColumnHidden(columnTitled("Calls")));
+        QVERIFY(!m_view->isColumnHidden(columnTitled("Durations")));
+    }
+
+    void aTableIsQueriedAgainForAGroupButNotForAMarker()
+    {
+        showChart("functions", {{{"by", "group"}}});
+        const auto* model = static_cast<TableModel*>(m_view->model());
+        const std::shared_ptr<const SummaryTable> before = model->sorted().table;
+        const QSignalSpy resets(model, &TableModel::modelReset);
+        m_state->setAnnotations({.markers = {Marker{}}});
+        QTRY_VERIFY(!resets.isEmpty());
+        QVERIFY(model->sorted().table == before);
+        m_state->setAnnotations({.groups = {{"Mine", "^main$"}}});
+        QTRY_COMPARE(columnTexts(*m_view, 0).front(), "Mine");
+    }
+
     void theSelectionMarksItsRow()
     {
         showChart("kernels", {{{"split", "stream"}}});
@@ -222,6 +244,9 @@ private slots:
         select(streamRow, 450us);
         QTRY_COMPARE(markedRow(), 0);
         m_state->clearSelection();
+        QCOMPARE(markedRow(), -1);
+        QTest::mouseClick(m_view->viewport(), Qt::RightButton, {}, cellAt(1).center());
+        QVERIFY(pick(1, {"List Instances"}));
         QCOMPARE(markedRow(), -1);
     }
 

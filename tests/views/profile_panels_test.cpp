@@ -1,3 +1,4 @@
+#include "tests/support/small_trace.h"
 #include "tests/support/suite.h"
 #include "tests/views/input.h"
 #include "tests/views/sample_trace.h"
@@ -10,6 +11,7 @@
 #include <QContextMenuEvent>
 #include <QMenu>
 #include <QPainter>
+#include <QSignalSpy>
 #include <QTest>
 #include <QToolButton>
 
@@ -141,6 +143,42 @@ private slots:
         QCOMPARE(m_state->range(), (TimeRange{495us, 555us}));
     }
 
+    void aPathLeadsToItsSourceAndLongNamesDisplaceLesserColumns()
+    {
+        const std::string name = "advection_of_momentum_in_two_sweeps";
+        SmallTrace run;
+        run.writer().region(name, OTF2_PARADIGM_USER, OTF2_REGION_ROLE_FUNCTION, "solve.c", 12);
+        run.calls(0, "0+main 10+" + name + " 20-" + name + " 99-main");
+        m_state = std::make_unique<ViewState>(Scene(run.open(), {}, {}));
+        const QSignalSpy requests(m_state.get(), &ViewState::panelRequested);
+        const auto& panel = show<CallTreePanel>("call-tree");
+        chooseInMenu(panel.treeLayout().rowRect(1), "Show Source");
+        QCOMPARE(requests.size(), 1);
+        QCOMPARE(selectedName(*m_state).toStdString(), name);
+        const int line = m_state->scene().line();
+        m_panel->resize(28 * line, 200);
+        QVERIFY(panel.treeLayout().headingRect(TreeColumn::Name).width() >= 16 * line);
+    }
+
+    void aMarkerNeitherRescansTheTreeNorBlanksTheProcesses()
+    {
+        m_state->setFilter({.hiddenGroups = {"MPI"}});
+        const auto& panel = show<CallTreePanel>("call-tree");
+        const std::shared_ptr<const CallTree> before = panel.picture().tree;
+        m_state->setAnnotations({.markers = {Marker{}}});
+        settlePanel();
+        QVERIFY(panel.picture().tree == before);
+        m_state->setAnnotations({.groups = {{"Mine", "MPI_Recv"}}});
+        settlePanel();
+        QVERIFY(rowsOf(panel).contains("MPI_Rec"));
+
+        const auto& processes = show<ProcessesPanel>("processes");
+        m_state->setAnnotations({.groups = m_state->annotations().groups, .markers = {Marker{}}});
+        QVERIFY(!processes.bars().clusters.empty());
+        m_state->setAnnotations({});
+        QVERIFY(processes.bars().clusters.empty());
+    }
+
     void bottomUpListsCallers()
     {
         const auto& panel = show<CallTreePanel>("call-tree");
@@ -189,6 +227,18 @@ private slots:
         QCOMPARE(panel.bars().clusters.size(), 2U);
     }
 
+    void theLegendShowsWhereItCostsNoRow()
+    {
+        m_state->setFilter({.ranks = {ProcessId{0}}});
+        const auto& panel = show<ProcessesPanel>("processes");
+        const int line = m_state->scene().line();
+        m_panel->resize(8 * line, 14 * line);
+        const QImage image = m_panel->grab(panel.canvas().adjusted(0, 4 * line, 0, 0)).toImage();
+        QImage blank = image;
+        blank.fill(m_state->scene().theme.base());
+        QVERIFY(image != blank);
+    }
+
     void aCellLeadsToItsMessagesAndFollowsTheSelection()
     {
         const auto& panel = show<MatrixPanel>("matrix");
@@ -199,6 +249,8 @@ private slots:
         QCOMPARE(m_listed.total, 1U);
         m_state->select(std::get<MessageId>(m_listed.first.at(0)));
         QCOMPARE(panel.selectedCell().value(), QPoint(1, 0));
+        m_state->select(queryCallAt(m_state->trace(), {hostRow}, 520us)->id);
+        QTRY_COMPARE(panel.selectedCell().value_or(QPoint()), QPoint(1, 0));
         click(panel.tabRect(1));
         QCOMPARE(panel.matrix().high, 4000);
         m_panel->setOption("by", "node");

@@ -81,6 +81,13 @@ void CallTreePanel::addActionsAt(QMenu& menu, QPoint position)
         const QString title = pathEndText(state().definitions(), target->path);
         menu.addAction("Zoom to Longest Instance", this, [this, chosen = *target] { choose(chosen, true); });
         menu.addAction("List Instances", this, [this, title, find] { state().showInstances(title, find); });
+        // Bottom-up too, the row's calls are those of the path's last function.
+        if (!state().definitions()[target->path.back().function].file.empty()) {
+            menu.addAction("Show Source", this, [this, chosen = *target] {
+                choose(chosen, false);
+                emit state().panelRequested("source");
+            });
+        }
     }
     addCopyNameAction(
         menu, (m_picture.rows.view == TreeView::BottomUp ? target->path.front() : target->path.back()).function);

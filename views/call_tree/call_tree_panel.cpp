@@ -12,12 +12,6 @@ CallTreePanel::CallTreePanel(ViewState& state)
     addAction("Expand All", this, [this] { foldAll(true); });
     addAction("Collapse All", this, [this] { foldAll(false); });
     connect(&state, &ViewState::selectionChanged, this, &CallTreePanel::followSelection);
-    connect(&state, &ViewState::annotationsChanged, this, [this] {
-        // A filter on groups may now keep other functions.
-        ++m_annotationChanges;
-        m_reusable.reset();
-        invalidate();
-    });
     // Later, because following the selection sets options too.
     const auto followView = [this] {
         if (std::exchange(m_view, treeViewOf(options())) != treeViewOf(options()))
@@ -30,13 +24,16 @@ CallTreePanel::CallTreePanel(ViewState& state)
 
 void CallTreePanel::refresh()
 {
+    // With other groups, the same filter may keep other functions.
+    const std::vector<GroupEdit>& groups = state().annotations().groups;
+    const bool reusable = m_picture.scope == state().scope() && m_pictureGroups == groups;
     startQuery([trace = state().trace(), scope = state().scope(), chosen = options(),
-                known = m_picture.scope == state().scope() ? m_reusable : nullptr](
+                known = reusable ? m_picture.tree : nullptr](
                    const std::stop_token& stop) { return makeTreePicture(trace, scope, chosen, stop, known); },
-               [this, changes = m_annotationChanges](TreePicture result) {
+               [this, groups](TreePicture result) {
                    const bool otherView = result.rows.view != m_picture.rows.view;
                    m_picture = std::move(result);
-                   m_reusable = changes == m_annotationChanges ? m_picture.tree : nullptr;
+                   m_pictureGroups = groups;
                    setNote(m_picture.note);
                    fit();
                    if (otherView)

@@ -45,8 +45,7 @@ private:
     void focusOn(std::uint32_t node);
 
     TreePicture m_picture;
-    std::shared_ptr<const CallTree> m_reusable; ///< The picture's tree, until the annotations change.
-    int m_annotationChanges = 0;
+    std::vector<GroupEdit> m_pictureGroups;
     TreeView m_view = TreeView::TopDown;
     std::optional<CallId> m_followed;
     std::optional<PathKey> m_marked;

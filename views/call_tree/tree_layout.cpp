@@ -25,10 +25,15 @@ TreeLayout::TreeLayout(const Scene& scene, const TreeRows& rows, const QRect& ar
     const TreeColumn chief = rows.view == TreeView::BottomUp ? Exclusive : Inclusive;
     std::array<bool, treeColumnCount> shown{};
     int nameWidth = area.width();
+    // The lesser columns make way for long names. A letter is about half a line wide.
+    const int forNames = static_cast<int>(std::clamp<std::size_t>(rows.widestName / 2 + 2, 10, 16)) * line;
     for (const TreeColumn column : {rows.sortColumn, chief, Gpu, Exclusive, Inclusive, Calls, Share}) {
         const bool applies
             = column != Name && (column != Gpu || rows.gpu.count() > 0) && (column != Inclusive || rows.hasInclusive);
-        const int least = nameWidth == area.width() ? 3 * line : (column == Share ? 18 : 10) * line;
+        const int least = nameWidth == area.width() ? 3 * line
+            : column == Share                       ? 18 * line
+            : column == chief || column == Gpu      ? 10 * line
+                                                    : forNames;
         if (applies && !shown[indexOf(column)] && nameWidth - widthOf(column) >= least) {
             shown[indexOf(column)] = true;
             nameWidth -= widthOf(column);

@@ -183,6 +183,8 @@ TreeRows makeTreeRows(const Definitions& definitions, const CallTree& tree, cons
         const bool hot = (next.hotOnHost || next.hotOnGpu) && row.depth < deepestHotRow;
         row.isOpen = !row.isLeaf && !folds.closed.contains(row.key) && (openAll || hot || folds.open.contains(row.key));
         result.rows.push_back(row);
+        result.widestName
+            = std::max(result.widestName, definitions[row.step.function].shortName.size() + row.depth * 3 / 2);
         if (row.isOpen)
             pushBranches(next, static_cast<int>(result.rows.size()) - 1);
     }

@@ -56,6 +56,7 @@ struct TreeRows {
     bool ascending = false;
     bool hasInclusive = true;
     bool cut = false; ///< There are more than mostTreeRows.
+    std::size_t widestName = 0; ///< In letters, with its indent.
     Nanoseconds host{}; ///< Of the whole tree.
     Nanoseconds gpu{};
 };

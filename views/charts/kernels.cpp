@@ -90,14 +90,14 @@ void fillKernelTable(SummaryTable& table, const ChartOptions& options, const std
     const auto split = static_cast<KernelSplit>(chosenPlace(kernelSplitOption(), options));
     table.columns = {{"name", "Name"},
                      {"total_ns", "Total", ColumnKind::Duration},
-                     {"calls", "Calls", ColumnKind::Count, 1},
+                     {"calls", "Calls", ColumnKind::Count, 2},
                      {"mean_ns", "Mean", ColumnKind::Duration, 7},
                      {"median_ns", "Median", ColumnKind::Duration, 3},
                      {"min_ns", "Min", ColumnKind::Duration, 6},
                      {"max_ns", "Max", ColumnKind::Duration, 5},
                      {"queue_mean_ns", "Mean queue", ColumnKind::Duration, 4},
                      {"queue_max_ns", "Max queue", ColumnKind::Duration, 8},
-                     {"spread", "Durations", ColumnKind::Histogram, 2},
+                     {"spread", "Durations", ColumnKind::Histogram, 1},
                      {"stddev_ns", "Standard deviation", ColumnKind::Duration, neverShown},
                      {"queued_calls", "Calls with a queue time", ColumnKind::Count, neverShown},
                      {"raw_name", {}, ColumnKind::Label, neverShown}};

@@ -15,10 +15,11 @@ Figure matrixFigure(const Scene& scene, const Scope& scope, const ChartOptions& 
     const int rows = MatrixAxis(scene.definitions(), scope.filter, options, "senders", SIZE_MAX / 2).size();
     return {.height = std::clamp(3 * rows + 3, 18, 56) * scene.line(),
             // The bins follow the size.
-            .paint = [scene, scope, options, stop](QPainter& painter, const QRect& area) {
+            .paint = [scene, scope, options, stop](QPainter& painter, const QRect& area) -> QString {
                 const MatrixData data = makeMatrixData(scene, scope, options, matrixBinsFor(scene, area), stop);
                 MatrixLayout(scene, data, area).paint(painter);
-                return data.note;
+                // A picture has no tabs to name the value.
+                return matrixValueOption().choices[indexOf(data.value)].label.toLower() + " · " + data.note;
             }};
 }
 

@@ -92,11 +92,10 @@ MatrixData makeMatrixData(const Scene& scene, const Scope& scope, const ChartOpt
                           const std::stop_token& stop)
 {
     const Definitions& definitions = scene.definitions();
-    const OptionSpec values = matrixValueOption();
     MatrixData data{.scope = scope,
                     .senders = {definitions, scope.filter, options, "senders", mostBins},
                     .receivers = {definitions, scope.filter, options, "receivers", mostBins},
-                    .value = static_cast<MatrixValue>(chosenPlace(values, options)),
+                    .value = static_cast<MatrixValue>(chosenPlace(matrixValueOption(), options)),
                     .logarithmic = options.get("scale") == "log"};
     data.cells = queryTraffic(scene.trace, scope, data.senders.bins(), data.receivers.bins(), stop);
     fitMatrixScale(data);
@@ -110,10 +109,10 @@ MatrixData makeMatrixData(const Scene& scene, const Scope& scope, const ChartOpt
     }
 
     const bool zoomed = data.senders.isZoomed() || data.receivers.isZoomed();
-    data.note = values.choices[indexOf(data.value)].label.toLower() + (data.logarithmic ? ", log scale · " : " · ")
-        + countText(messages, "message") + (zoomed ? " in this block" : "");
+    data.note
+        = (data.logarithmic ? "log scale · " : "") + countText(messages, "message") + (zoomed ? " in this block" : "");
     if (definitions.messages == 0)
-        data.emptyReason = "This trace has no messages";
+        data.emptyReason = "This trace has no point-to-point messages";
     else if (messages == 0 && !zoomed)
         data.emptyReason
             = scope.filter == Filter{} ? "No messages in this range" : "No messages in this range pass the filter";

@@ -50,7 +50,10 @@ void MatrixPanel::fit()
 
 std::optional<QPoint> MatrixPanel::selectedCell() const
 {
-    const std::optional<Message>& message = state().selection().message;
+    const Selection& selection = state().selection();
+    std::optional<Message> message = selection.message;
+    if (selection.details && selection.details->messages.size() == 1)
+        message = selection.details->messages.front();
     if (!message || !m_data.emptyReason.isEmpty())
         return std::nullopt;
     const std::uint32_t x = m_data.receivers.bins().binOf(message->receiver);

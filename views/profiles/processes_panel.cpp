@@ -30,7 +30,9 @@ ProcessesPanel::ProcessesPanel(ViewState& state)
     : CanvasPanel(state, profileSplitOption())
 {
     connect(&m_longestJob, &Job::failed, &state, &ViewState::failed);
-    connect(&state, &ViewState::annotationsChanged, this, [this] {
+    connect(&state, &ViewState::annotationsChanged, this, [this, &state] {
+        if (state.annotations().groups == m_barGroups)
+            return;
         // The groups on show may be gone.
         m_bars = {};
         m_loaded = false;
@@ -48,7 +50,8 @@ ProcessesPanel::ProcessesPanel(ViewState& state)
 int ProcessesPanel::legendRoom() const
 {
     const int wanted = legendHeight(scene(), m_bars.groups, canvas().width());
-    return 4 * wanted <= canvas().height() ? wanted : 0;
+    const int spare = canvas().height() - ProfileLayout::heightFor(scene(), m_bars.clusters.size());
+    return wanted <= std::max(spare, canvas().height() / 4) ? wanted : 0;
 }
 
 ProfileLayout ProcessesPanel::barLayout() const
@@ -79,9 +82,10 @@ void ProcessesPanel::refresh()
 {
     startQuery([trace = state().trace(), scope = state().scope(), chosen = options()](
                    const std::stop_token& stop) { return makeProfileBars(trace, scope, chosen, stop); },
-               [this, annotations = state().annotations()](ProfileBars result) {
-                   if (annotations != state().annotations())
+               [this, groups = state().annotations().groups](ProfileBars result) {
+                   if (groups != state().annotations().groups)
                        return;
+                   m_barGroups = groups;
                    m_bars = std::move(result);
                    m_loaded = true;
                    setNote(m_bars.note);

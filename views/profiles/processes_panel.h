@@ -33,6 +33,7 @@ private:
     void keepOnly(const std::vector<ProcessId>& ranks);
 
     ProfileBars m_bars;
+    std::vector<GroupEdit> m_barGroups;
     bool m_loaded = false;
     Job m_longestJob{this};
 };

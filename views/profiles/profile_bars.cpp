@@ -196,7 +196,7 @@ void ProfileLayout::paintRow(QPainter& painter, std::size_t cluster) const
                                                                 : m_scene.color(segment.function);
         painter.fillRect(rects[i].adjusted(0, 0, rects[i].width() > 3 ? -1 : 0, 0), QColor(color));
         const QRect inside = rects[i].adjusted(4, 0, -4, 0);
-        if (inside.width() < m_scene.line() * 3 / 2)
+        if (inside.width() < 2 * m_scene.line())
             continue;
         const QString name = segmentLabel(definitions, m_bars, i);
         const QString full = name + "  " + QString::fromStdString(formatDuration(own.mean[i]));

@@ -45,7 +45,7 @@ int leastColumnWidth(const Scene& scene, const SummaryTable& table, std::size_t 
     case ColumnKind::Bar:
         return 4 * scene.line();
     case ColumnKind::Histogram:
-        return 10 * scene.line();
+        return 8 * scene.line();
     default:
         return fullColumnWidth(scene, table, place);
     }

@@ -129,18 +129,19 @@ void TablePanel::refresh()
     ChartOptions content = options();
     content.values.erase("sort");
     content.values.erase("order");
-    // Another order or theme needs no query.
+    // Another order, theme or marker needs no query.
     std::shared_ptr<const SummaryTable> kept = m_model.sorted().table;
     if (kept
         && (content != m_filledWith || kept->scope != state().scope()
-            || &kept->trace.definitions() != &state().definitions()))
+            || m_filledGroups != state().annotations().groups))
         kept = nullptr;
     startQuery(
         [kept, fill = m_fill, trace = state().trace(), scope = state().scope(),
          chosen = options()](const std::stop_token& stop) {
             return sortTable(kept ? kept : makeTable(fill, trace, scope, chosen, stop), chosen);
         },
-        [this, content](SortedTable sorted) {
+        [this, content, groups = state().annotations().groups](SortedTable sorted) {
+            m_filledGroups = groups;
             m_filledWith = content;
             showTable(std::move(sorted));
         });

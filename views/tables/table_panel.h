@@ -44,6 +44,7 @@ private:
 
     TableFiller m_fill;
     ChartOptions m_filledWith; ///< The options that the table on show was filled with, less its order.
+    std::vector<GroupEdit> m_filledGroups;
     TableModel m_model;
     QTableView* m_view;
     Job m_longestJob{this};

@@ -155,6 +155,8 @@ void TablePanel::addActionsAt(QMenu& menu, QPoint position)
     const QModelIndex index = m_view->indexAt(m_view->viewport()->mapFrom(this, position));
     if (!index.isValid())
         return;
+    // The right button has marked this row without selecting anything.
+    connect(&menu, &QMenu::aboutToHide, this, [this] { markSelection(false); });
     const HeldRow target = rowAt(index);
     const FunctionId function = target.table->rows[target.row].function;
     menu.addAction("Zoom to Longest Instance", this, [this, target] { goToLongest(target, Arrival::Zoom); });

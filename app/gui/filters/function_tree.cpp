@@ -2,7 +2,9 @@
 
 #include "views/core/text.h"
 
+#include <QIcon>
 #include <QLineEdit>
+#include <QPixmap>
 #include <QVBoxLayout>
 
 #include <algorithm>
@@ -35,17 +37,27 @@ std::vector<Branch> functionsByGroup(const Definitions& definitions, const QStri
     return branches;
 }
 
+/// Given a plain colour, Qt would tint it in a selected row.
+QIcon untintedSwatch(const Scene& scene, const QColor& color)
+{
+    QPixmap square(scene.line(), scene.line());
+    square.fill(color);
+    QIcon icon(square);
+    icon.addPixmap(square, QIcon::Selected);
+    return icon;
+}
+
 BranchLooks functionLooks(const Scene& scene)
 {
     const auto group = [scene](std::uint32_t id, int role) -> QVariant {
         if (role == Qt::DecorationRole)
-            return scene.color(static_cast<Group>(id));
+            return untintedSwatch(scene, scene.color(static_cast<Group>(id)));
         return role == Qt::DisplayRole ? displayText(scene.definitions().groups[id].name) : QVariant();
     };
     const auto function = [scene](std::uint32_t id, int role) -> QVariant {
         const Function& definition = scene.definitions().functions[id];
         if (role == Qt::DecorationRole)
-            return QColor(scene.color(static_cast<FunctionId>(id)));
+            return untintedSwatch(scene, scene.color(static_cast<FunctionId>(id)));
         if (role == Qt::ToolTipRole)
             return plainToolTip({displayText(definition.name, 600)});
         return role == Qt::DisplayRole ? functionLabel(definition) : QVariant();

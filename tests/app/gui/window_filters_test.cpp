@@ -230,6 +230,9 @@ private slots:
         QCOMPARE(groupOf("MPI_Send"), "Work");
 
         QTRY_VERIFY(rowStarting("functions", "Work (2)").isValid());
+        const auto swatch = rowStarting("functions", "Work (2)").data(Qt::DecorationRole).value<QIcon>();
+        QCOMPARE(swatch.pixmap(8, QIcon::Selected).toImage().pixelColor(0, 0).rgb() & 0xffffff,
+                 state().definitions().groups.back().color.value());
         clickRow("functions", "main");
         QMenu* moves = part<QPushButton>("move")->menu();
         moves->popup({});
