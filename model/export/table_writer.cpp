@@ -8,6 +8,7 @@
 
 #include <cmath>
 #include <ostream>
+#include <utility>
 
 namespace warpline {
 namespace {
@@ -62,8 +63,17 @@ void writeCsvTable(std::ostream& out, const std::vector<std::string_view>& colum
         }
         out << line << "\r\n";
     };
-    writeRow(std::vector<Cell>(columns.begin(), columns.end()));
-    produce(writeRow);
+    // The heading waits, so that a query that is refused leaves nothing that looks like an empty table.
+    bool headed = false;
+    const auto head = [&] {
+        if (!std::exchange(headed, true))
+            writeRow(std::vector<Cell>(columns.begin(), columns.end()));
+    };
+    produce([&](std::initializer_list<Cell> cells) {
+        head();
+        writeRow(cells);
+    });
+    head();
 }
 
 void writeJsonTable(std::ostream& out, const std::vector<std::string_view>& columns,

@@ -16,14 +16,16 @@ namespace {
 constexpr std::size_t rowsThatSettleWidths = 1000;
 constexpr std::ptrdiff_t longestCellText = 64;
 
-std::string shortenedCellText(std::string_view text)
+/// Paths share their starts, so they keep their ends.
+std::string shortenedCellText(std::string_view text, bool isPath)
 {
     std::string shown = printable(text);
-    if (utf8::distance(shown.begin(), shown.end()) <= longestCellText)
+    const std::ptrdiff_t length = utf8::distance(shown.begin(), shown.end());
+    if (length <= longestCellText)
         return shown;
     auto cut = shown.begin();
-    utf8::advance(cut, longestCellText - 1, shown.end());
-    return std::string(shown.begin(), cut) + "…";
+    utf8::advance(cut, isPath ? length - (longestCellText - 1) : longestCellText - 1, shown.end());
+    return isPath ? "…" + std::string(cut, shown.end()) : std::string(shown.begin(), cut) + "…";
 }
 
 /// Terminal cells, as fmt counts them when it pads.
@@ -66,7 +68,7 @@ std::string readableCell(std::string_view column, const Cell& cell)
             if constexpr (std::is_same_v<Value, std::monostate>)
                 return "-";
             else if constexpr (std::is_same_v<Value, std::string_view>)
-                return value.empty() ? "-" : shortenedCellText(value);
+                return value.empty() ? "-" : shortenedCellText(value, column == "path");
             else
                 return readableFigure(column, value);
         },

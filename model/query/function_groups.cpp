@@ -73,7 +73,9 @@ std::vector<FunctionGroupStatistics> queryFunctionGroups(const Trace& trace, con
         groups[i].group = static_cast<Group>(i);
         groups[i].inclusive = inside[i];
     }
-    std::erase_if(groups, [](const FunctionGroupStatistics& group) { return group.calls == 0; });
+    std::erase_if(groups, [](const FunctionGroupStatistics& group) {
+        return group.calls == 0 && group.inclusive == Nanoseconds{0};
+    });
     return groups;
 }
 

@@ -1,6 +1,7 @@
 #include "model/query/functions.h"
 
 #include "model/query/call_scanner.h"
+#include "model/query/first_stretches.h"
 #include "model/query/totals_cursor.h"
 
 #include <tbb/enumerable_thread_specific.h>
@@ -57,6 +58,7 @@ void addCallsOfLength(const Index& index, LaneId lane, const Scope& scope, const
         Nanoseconds inChildren;
     };
     std::vector<OpenCall> stack(1);
+    FirstStretches firstStretches(index, lane, scope.range);
     const auto enter = [&](const Call& call) { stack.push_back({sums[indexOf(call.function)].inclusive, {}}); };
     const auto leave = [&](const Call& call) {
         const OpenCall open = stack.back();
@@ -66,7 +68,7 @@ void addCallsOfLength(const Index& index, LaneId lane, const Scope& scope, const
         if (!scope.filter.duration.contains(call.duration()))
             return;
         FunctionStatistics& sum = sums[indexOf(call.function)];
-        sum.calls += !call.resumed;
+        sum.calls += firstStretches.has(call);
         sum.exclusive += time - open.inChildren;
         // This replaces what recursive calls inside it have added.
         sum.inclusive = open.inclusiveBefore + time;

@@ -90,20 +90,6 @@ std::vector<Operation> queryLaunches(const Trace& trace, const Scope& scope, con
     return kernels;
 }
 
-std::vector<TransferStatistics> queryTransfers(const Trace& trace, const Scope& scope, const std::stop_token& stop)
-{
-    std::vector<TransferStatistics> rows(directionCount);
-    visitOperations(trace, scope, OperationKind::Copy, stop, [&](const auto&, auto, const OperationRow& row) {
-        TransferStatistics& sum = rows[row.direction];
-        sum.direction = static_cast<Direction>(row.direction);
-        ++sum.count;
-        sum.bytes += row.bytes1 ? row.bytes1 - 1 : 0;
-        sum.total += Nanoseconds(row.duration);
-    });
-    std::erase_if(rows, [](const TransferStatistics& row) { return row.count == 0; });
-    return rows;
-}
-
 std::vector<LaunchLink> queryKeptLaunchLinks(const Trace& trace, const std::vector<LocationId>& streams,
                                              const Scope& scope, std::size_t limit, const std::stop_token& stop)
 {

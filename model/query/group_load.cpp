@@ -1,7 +1,7 @@
 #include "model/query/group_load.h"
 
 #include "model/query/call_scanner.h"
-#include "model/query/earliest_instances.h"
+#include "model/query/instance_sieve.h"
 #include "model/query/lane_load.h"
 
 #include <tbb/enumerable_thread_specific.h>
@@ -78,21 +78,22 @@ Instances queryCallsInGroup(const Trace& trace, Group group, const Scope& scope,
     const std::vector<bool> drawn = drawnFunctions(definitions, scope.filter);
     const std::vector<LaneId> lanes = lanesOf(definitions, matchingLocations(definitions, scope.filter));
     const QueryProgress progress(stop, recordsIn(trace.index(), lanes, scope.range));
-    EarliestFound found;
-    for (const LaneId lane : lanes) {
+    InstanceSieve found;
+    tbb::parallel_for_each(lanes, [&](LaneId lane) {
+        InstanceSieve::Part& part = found.local();
         std::vector<Nanoseconds> inCallees(1);
         const auto leave = [&](const Call& call) {
             const Nanoseconds inside = std::min(call.end, scope.range.to) - std::max(call.start, scope.range.from);
             if (inside > inCallees.back() && drawn[indexOf(call.function)]
                 && definitions[call.function].shownGroup() == group && scope.filter.duration.contains(call.duration()))
-                found.add(call.start, call.id);
+                part.add({call.start, call.duration(), call.id});
             inCallees.pop_back();
             inCallees.back() += inside;
         };
         scanCalls(
             trace.index(), lane, scope.range, progress, [&](const Call&) { inCallees.emplace_back(); }, leave);
-    }
-    return found.finish();
+    });
+    return found.finish().instances;
 }
 
 } // namespace warpline

@@ -1,6 +1,7 @@
 #include "model/query/location_traffic.h"
 
-#include "model/query/earliest_instances.h"
+#include "model/index/lane.h"
+#include "model/query/instance_sieve.h"
 #include "model/query/message_reader.h"
 
 #include <set>
@@ -62,12 +63,11 @@ void addCollectiveSlices(const Trace& trace, LocationId location, const TimeSlic
 {
     const Index& index = trace.index();
     const TimeRange range = slices.whole();
-    const std::vector<bool> matching = matchingFunctions(trace.definitions(), filter);
+    const CallFilter calls(trace.definitions(), filter);
+    const std::vector<bool> communicators = matchingCommunicators(trace.definitions(), filter);
+    const Lane lane(index, {location, 0});
     const auto keeps = [&](const CollectiveRow& row) {
-        if (row.call1 == 0 || !filter.narrowsCalls())
-            return !filter.narrowsCalls();
-        const Call call = queryCall(trace, {{location, 0}, row.call1 - 1});
-        return matching[indexOf(call.function)] && filter.duration.contains(call.duration());
+        return communicators[row.communicator] && calls.keepsInside(lane, row.call1, Nanoseconds(row.duration));
     };
     for (const auto stored : {index[location].collectives, index[location].adoptedCollectives}) {
         const auto table = index.read(stored);
@@ -131,13 +131,14 @@ Instances queryMessagesAt(const Trace& trace, LocationId location, MessageSide s
                           const std::stop_token& stop)
 {
     const MessageFilter messages(trace, scope.filter);
-    EarliestFound found;
-    const auto add = [&](Nanoseconds time, MessageId id) { found.add(time, id); };
+    InstanceSieve found;
+    InstanceSieve::Part& part = found.local();
+    const auto add = [&](Nanoseconds time, MessageId id) { part.add({time, {}, id}); };
     if (side == MessageSide::Send)
         visitSendsOf(trace.index(), location, scope.range, messages, stop, add);
     else
         visitReceivesOf(trace.index(), location, scope, messages, stop, add);
-    return found.finish();
+    return found.finish().instances;
 }
 
 } // namespace warpline

@@ -3,6 +3,7 @@
 
 #include "model/query/call_scanner.h"
 #include "model/query/call_tree.h"
+#include "model/query/first_stretches.h"
 #include "model/query/operation_reader.h"
 
 namespace warpline {
@@ -38,21 +39,6 @@ private:
     std::optional<Lane> m_host;
     std::vector<std::uint64_t> m_records; ///< Those that enter the steps of the path.
     std::vector<std::uint64_t> m_fresh;
-};
-
-/// Tells which stretch of a suspended task is its first in a window: that one counts as the call.
-class FirstStretches {
-public:
-    FirstStretches(const Index& index, LaneId lane, TimeRange range);
-    bool has(const Call& call) { return !call.resumed || call.start < m_range.from || resumesFirst(call.id.record); }
-
-private:
-    bool resumesFirst(std::uint64_t record);
-
-    const Index& m_index;
-    LaneId m_lane;
-    TimeRange m_range;
-    std::optional<std::vector<std::uint64_t>> m_records;
 };
 
 class PathScanner {

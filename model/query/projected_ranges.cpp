@@ -2,6 +2,7 @@
 
 #include "model/query/call_scanner.h"
 #include "model/query/pixel_scanner.h"
+#include "model/trace/operations.h"
 
 #include <tbb/parallel_for.h>
 
@@ -42,6 +43,9 @@ void addStreamLaunches(const Index& index, LocationId thread, std::vector<Stream
         auto table = tables.find(stream);
         if (table == tables.end())
             table = tables.emplace(stream, index.read(index[stream].operations)).first;
+        // A wait on a stream is no work.
+        if (table->second.column(&OperationRow::kind)[row.operation] == indexOf(OperationKind::Other))
+            return;
         const Nanoseconds start(table->second.column(&OperationRow::start)[row.operation]);
         const Nanoseconds duration(table->second.column(&OperationRow::duration)[row.operation]);
         launches.push_back({row.call1 - 1, Nanoseconds(times[row.call1 - 1]), stream, {start, start + duration}});

@@ -1,5 +1,5 @@
 // One row per direction of GPU copies.
-#include "model/query/gpu.h"
+#include "model/query/transfer_classes.h"
 #include "model/report/cells.h"
 
 namespace warpline {
@@ -7,10 +7,11 @@ namespace {
 
 void produceTransfers(const Trace& trace, const Scope& scope, const RowSink& sink, const std::stop_token& stop)
 {
-    for (const TransferStatistics& row : queryTransfers(trace, scope, stop)) {
-        const double seconds = std::chrono::duration<double>(row.total).count();
+    for (const TransferClassStatistics& row : queryTransferClasses(trace, scope, {}, stop)) {
+        const double seconds = std::chrono::duration<double>(row.sizedTotal).count();
         const Cell rate = seconds > 0 ? Cell(static_cast<double>(row.bytes) / seconds) : Cell();
-        sink({directionName(row.direction), row.count, row.bytes, toCell(row.total), rate});
+        sink({directionName(row.key.direction), row.count, row.sized > 0 ? Cell(row.bytes) : Cell(), toCell(row.total),
+              rate});
     }
 }
 

@@ -1,6 +1,5 @@
 // Reads a saved view, and checks all that can be checked without a trace. Unknown keys are passed over.
-#include "model/view/json_place.h"
-#include "model/view/saved_view.h"
+#include "model/view/view_reader.h"
 
 #include <fmt/format.h>
 #include <re2/re2.h>
@@ -129,6 +128,8 @@ SavedLayout layoutIn(const JsonPlace& root)
     return layout;
 }
 
+} // namespace
+
 SavedView viewIn(const JsonPlace& root)
 {
     if (root["format"].text() != savedViewFormat)
@@ -145,8 +146,6 @@ SavedView viewIn(const JsonPlace& root)
     }
     return view;
 }
-
-} // namespace
 
 SavedView readView(const std::filesystem::path& path)
 try {

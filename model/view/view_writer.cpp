@@ -1,6 +1,5 @@
 // Writes a saved view. view_reader.cpp reads it back.
-#include "model/trace/errors.h"
-#include "model/view/saved_view.h"
+#include "model/view/view_reader.h"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -130,9 +129,14 @@ void writeView(const std::filesystem::path& path, const SavedView& view)
                                 path.string(), mostViewBytes >> 20));
     }
     try {
+        // One value that the reader refuses would cost the whole view, markers and all.
+        const nlohmann::json written = nlohmann::json::parse(text);
+        viewIn(JsonPlace(&written));
         replaceDurably(std::filesystem::weakly_canonical(std::filesystem::absolute(path)), text);
     } catch (const std::system_error& error) {
         throw Error(fmt::format("Cannot write {}: {}.", path.string(), error.code().message()));
+    } catch (const Error& error) {
+        throw Error(fmt::format("Cannot write {}, as it could not be read again: {}", path.string(), error.what()));
     }
 }
 

@@ -1,4 +1,5 @@
 #include "model/query/call_branches.h"
+#include "model/query/functions.h"
 #include "tests/model/random_trace.h"
 #include "tests/support/compare.h"
 #include "tests/support/small_trace.h"
@@ -184,6 +185,11 @@ private slots:
             const CallTree tree = queryCallTree(trace, {{Nanoseconds{from}, Nanoseconds{100}}}, PathKind::Stack);
             COMPARE_IN(from, std::pair(tree.back().figures.calls, tree.back().figures.inclusive.count()),
                        (std::pair<std::uint64_t, Time>(1, time)));
+            for (const Bounds<Nanoseconds>& duration : {Bounds<Nanoseconds>{}, {Nanoseconds{0}}}) {
+                const Scope scope{{Nanoseconds{from}, Nanoseconds{100}}, {.match = "task", .duration = duration}};
+                const auto rows = queryFunctions(trace, scope);
+                COMPARE_IN(from, rows.at(0).calls, std::uint64_t{1});
+            }
         }
     }
 

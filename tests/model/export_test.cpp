@@ -64,6 +64,23 @@ private slots:
         COMPARE_TEXT(tableOf(TableFormat::Json, "name", {}), "[]\n");
     }
 
+    void aRefusedQueryWritesNothing()
+    {
+        for (const TableFormat format : {TableFormat::Text, TableFormat::Csv, TableFormat::Json}) {
+            std::ostringstream out;
+            const auto refuse = [](const RowSink&) { throw Error("Too much."); };
+            QVERIFY_THROWS_EXCEPTION(Error, writeTable(out, format, {"name"}, refuse));
+            COMPARE_TEXT(out.str(), "");
+        }
+    }
+
+    void aLongPathKeepsItsEnd()
+    {
+        const std::string end = std::string(61, 'b') + ";é";
+        const std::string path = "main;" + end;
+        COMPARE_TEXT(tableOf(TableFormat::Text, "path", {path}), "path\n…" + end + "\n");
+    }
+
     void textHasUnitsAndCannotSteerTheTerminal()
     {
         COMPARE_TEXT(tableOf(TableFormat::Text, "total_ns", {std::int64_t{1500}, std::int64_t{7}}),

@@ -1,6 +1,7 @@
 // Warpline's extension of OTF2, as another writer might use or misuse it.
 #include "model/import/otf2/extension.h"
 #include "model/query/gpu.h"
+#include "model/query/projected_ranges.h"
 #include "tests/support/compare.h"
 #include "tests/support/small_trace.h"
 #include "tests/support/suite.h"
@@ -11,9 +12,9 @@ class Otf2ExtensionTest : public QObject {
     Q_OBJECT
 
     static void correlated(SmallTrace& small, OTF2_LocationRef location, const char* name, OTF2_TimeStamp start,
-                           std::uint64_t correlation)
+                           std::uint64_t correlation, OTF2_RegionRole role = OTF2_REGION_ROLE_FUNCTION)
     {
-        const OTF2_RegionRef region = small.writer().region(name);
+        const OTF2_RegionRef region = small.writer().region(name, OTF2_PARADIGM_USER, role);
         OTF2_AttributeList* list = OTF2_AttributeList_New();
         OTF2_AttributeList_AddUint64(list, small.writer().attribute("WARPLINE::CORRELATION", OTF2_TYPE_UINT64),
                                      correlation);
@@ -103,6 +104,42 @@ private slots:
         for (const Operation& kernel : queryLaunches(trace, {trace.definitions().wholeRange()}))
             launches.push_back(kernel.launchTime.value_or(Nanoseconds{-1}).count());
         COMPARE_IN("launch times", launches, (std::vector<std::int64_t>{10, 10, 0, -1}));
+    }
+
+    void aMarkOnAStreamIsNoPartOfAProjectedRange()
+    {
+        SmallTrace small;
+        const OTF2_LocationRef stream = small.writer().addStream(0, 0, "CUDA[0:7]");
+        const auto range = small.writer().region("step", OTF2_PARADIGM_CUDA, OTF2_REGION_ROLE_FUNCTION, "NVTX");
+        OTF2_EvtWriter_Enter(small.events(0), nullptr, 0, range);
+        correlated(small, 0, "cudaLaunchKernel", 0, 1);
+        correlated(small, 0, "cudaStreamSynchronize", 10, 2);
+        OTF2_EvtWriter_Leave(small.events(0), nullptr, 50, range);
+        correlated(small, stream, "kernel", 20, 1);
+        correlated(small, stream, "wait", 40, 2, OTF2_REGION_ROLE_IMPLICIT_BARRIER);
+        const ProjectedRange span = queryProjections(small.open(), {}).streams.at(LocationId{1}).at(0).at(0);
+        QCOMPARE(span.end.count(), 25);
+        QCOMPARE(span.operations, 1U);
+    }
+
+    void aCopyOfUnknownSizeHasNoPartInTheBandwidth()
+    {
+        SmallTrace small;
+        const OTF2_LocationRef stream = small.writer().addStream(0, 0, "CUDA[0:7]");
+        const auto copy = [&](const char* name, OTF2_TimeStamp start, std::optional<std::uint64_t> bytes) {
+            const auto region = small.writer().region(name, OTF2_PARADIGM_CUDA, OTF2_REGION_ROLE_DATA_TRANSFER);
+            OTF2_AttributeList* list = OTF2_AttributeList_New();
+            if (bytes)
+                OTF2_AttributeList_AddUint64(list, small.writer().attribute("WARPLINE::BYTES", OTF2_TYPE_UINT64),
+                                             *bytes);
+            OTF2_EvtWriter_Enter(small.events(stream), list, start, region);
+            OTF2_EvtWriter_Leave(small.events(stream), nullptr, start + 500'000'000, region);
+            OTF2_AttributeList_Delete(list);
+        };
+        copy("Memcpy DtoD", 0, 100);
+        copy("Memcpy DtoD", 1'000'000'000, {});
+        copy("Memcpy HtoH", 2'000'000'000, {});
+        COMPARE_TEXT(reportText(small.open(), "transfers"), "DtoD,2,100,1000000000,200 | HtoH,1,,500000000,");
     }
 };
 

@@ -77,6 +77,14 @@ private slots:
         COMPARE_TEXT(readView(m_folder / "\xfe.wlview").annotations.markers[0].text, "a\uFFFD");
     }
 
+    void aViewThatCouldNotBeReadAgainLeavesTheOldOne()
+    {
+        const std::filesystem::path file = m_folder / "good.wlview";
+        writeView(file, fullView());
+        QVERIFY_THROWS_EXCEPTION(Error, writeView(file, {.annotations = {.markers = {markerAt(-1)}}}));
+        QVERIFY(readView(file) == fullView());
+    }
+
     void aCrashInTheMiddleOfASaveLeavesTheOldView()
     {
         const std::filesystem::path file = m_folder / "crash.wlview";

@@ -4,6 +4,7 @@
 #include "model/query/functions.h"
 #include "model/query/io.h"
 #include "model/query/kept_calls.h"
+#include "model/query/transfer_classes.h"
 #include "tests/model/random_trace.h"
 #include "tests/support/compare.h"
 #include "tests/support/suite.h"
@@ -188,8 +189,8 @@ private slots:
                 own = {own[0] + 1, own[1] + static_cast<Time>(copy.amount), own[2] + copy.call.end - copy.call.start};
             }
             Figures figures;
-            for (const TransferStatistics& row : queryTransfers(random.trace, scope))
-                figures[std::string(directionName(row.direction))] = figuresOf(row.count, row.bytes, row.total);
+            for (const TransferClassStatistics& row : queryTransferClasses(random.trace, scope, {}))
+                figures[std::string(directionName(row.key.direction))] = figuresOf(row.count, row.bytes, row.total);
             COMPARE_IN(describe(scope), figures, expected);
         });
     }

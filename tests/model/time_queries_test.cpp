@@ -175,20 +175,22 @@ private slots:
 
     void trafficCountsTheEndsOfMessagesAndCoversCollectives()
     {
-        forEachScope([](const RandomTrace& random, const Scope& scope) {
+        forEachFilteredScope([](const RandomTrace& random, const Scope& scope) {
             if (!keepsRank(scope, 0))
                 return;
             const TimeSlices slices(scope.range, 20);
             std::vector<TrafficSlice> expected(slices.size());
             for (const TrueMessage& message : random.truth.messages) {
-                if (!keepsRank(scope, message.sender) || !keepsRank(scope, message.receiver)
-                    || !(keepsName(scope, message.sendCall.function) || keepsName(scope, message.receiveCall.function)))
+                if (!keepsTrueMessage(scope, message))
                     continue;
                 expected[slices.at(Nanoseconds(message.sent))].sends
                     += message.sender == 0 && startsIn(scope, message.sent);
                 expected[slices.at(Nanoseconds(message.received))].receives
                     += message.receiver == 0 && startsIn(scope, message.received);
             }
+            const auto keeps = [&](const TruePart& part) {
+                return part.rank == 0 && keepsTrueCall(scope, part.call) && keepsCommunicator(scope, part.object);
+            };
             std::vector<TrafficSlice> found(slices.size());
             std::uint64_t listed = 0;
             for (const LocationId location : matchingLocations(random.trace.definitions(), {{ProcessId{0}}})) {
@@ -206,15 +208,14 @@ private slots:
                 QCOMPARE(found[x].receives, expected[x].receives);
                 listed -= found[x].sends + found[x].receives;
                 const bool inCall = std::ranges::any_of(random.truth.collectives, [&](const TruePart& part) {
-                    return part.rank == 0 && keepsName(scope, part.call.function)
-                        && part.call.start < slices[x].to.count() && part.call.end >= slices[x].from.count();
+                    return keeps(part) && part.call.start < slices[x].to.count()
+                        && part.call.end >= slices[x].from.count();
                 });
                 QVERIFY2(inCall || found[x].collective == StringId::None, describe(scope).c_str());
             }
             QCOMPARE(listed, 0U);
             for (const TruePart& part : random.truth.collectives) {
-                if (part.rank != 0 || !keepsName(scope, part.call.function) || !startsIn(scope, part.call.start)
-                    || !startsIn(scope, part.call.end))
+                if (!keeps(part) || !startsIn(scope, part.call.start) || !startsIn(scope, part.call.end))
                     continue;
                 const auto first = found.begin() + slices.at(Nanoseconds(part.call.start));
                 const auto last = found.begin() + slices.at(Nanoseconds(part.call.end));
