@@ -28,9 +28,10 @@ const CounterSource* sourceFor(const Definitions& definitions, const NamedCounte
     if (const CounterSource* own = counter.at(location))
         return own;
     const auto processOf = [&](const CounterSource& source) { return definitions[source.location].process; };
-    const auto shared = std::ranges::equal_range(counter.sources, definitions[location].process, {}, processOf);
-    const bool lent = shared.size() == 1 && definitions[shared.front().location].kind == LocationKind::Counters;
-    return lent ? &shared.front() : nullptr;
+    const auto first = std::ranges::lower_bound(counter.sources, definitions[location].process, {}, processOf);
+    const auto last = std::ranges::upper_bound(counter.sources, definitions[location].process, {}, processOf);
+    const bool lent = last - first == 1 && definitions[first->location].kind == LocationKind::Counters;
+    return lent ? &*first : nullptr;
 }
 
 double applyQuantityStep(QuantityStep::Kind kind, double a, double b)

@@ -19,6 +19,6 @@
 
 #define VERIFY_CONTAINS(text, part)                                                                                    \
     do {                                                                                                               \
-        const std::string searchedText = (text);                                                                       \
+        const std::string& searchedText = (text);                                                                      \
         QVERIFY2(searchedText.find(part) != std::string::npos, searchedText.c_str());                                  \
     } while (false)

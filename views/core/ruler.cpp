@@ -103,7 +103,7 @@ std::vector<RulerFlag> rulerFlags(const Scene& scene, const TimeAxis& axis)
 void paintMarkers(QPainter& painter, const Scene& scene, const TimeAxis& axis, double top)
 {
     std::vector<RulerFlag> flags = rulerFlags(scene, axis);
-    std::ranges::stable_partition(flags, [](const RulerFlag& flag) { return !flag.marker->own; });
+    std::stable_partition(flags.begin(), flags.end(), [](const RulerFlag& flag) { return !flag.marker->own; });
     const double line = scene.line();
     for (const RulerFlag& flag : flags) {
         const QColor color = markerColor(scene.theme, *flag.marker);

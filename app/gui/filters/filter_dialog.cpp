@@ -60,8 +60,8 @@ private:
     {
         Filter filter = m_shown;
         bool readable = true;
-        for (auto section = m_sections.rbegin(); section != m_sections.rend(); ++section)
-            readable &= section->read(filter);
+        for (std::size_t i = m_sections.size(); i-- > 0;)
+            readable &= m_sections[i].read(filter);
         if (readable)
             m_state.setFilter(filter);
         return readable;

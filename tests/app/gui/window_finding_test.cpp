@@ -131,7 +131,7 @@ private slots:
 
     void instancesAreListedSortedVisitedAndExported()
     {
-        const Instances calls{{callAt(hostRow, 330us), callAt(streamRow, 500us), callAt(hostRow, 925us)}, 1200};
+        Instances calls{{callAt(hostRow, 330us), callAt(streamRow, 500us), callAt(hostRow, 925us)}, 1200};
         state().showInstances("<b>Some</b>", [calls](const Trace&, const std::stop_token&) { return calls; });
         ListView& list = listOf("instances");
         new QAbstractItemModelTester(list.model(), &list);
