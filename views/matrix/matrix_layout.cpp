@@ -174,7 +174,8 @@ void MatrixLayout::paintScale(QPainter& painter) const
     for (int i = 0; i < shades; ++i) {
         const int top = bar.height() * i / shades;
         const double share = m_data.low == m_data.high ? m_data.high > 0 : 1 - i / (shades - 1.0);
-        painter.fillRect(bar.left(), bar.top() + top, bar.width(), bar.height() * (i + 1) / shades - top,
+        // Shades that only touch would show seams in an SVG or PDF.
+        painter.fillRect(bar.left(), bar.top() + top, bar.width(), bar.height() - top,
                          QColor(matrixColor(m_scene.theme, share)));
     }
     painter.setPen(m_scene.theme.muted());
