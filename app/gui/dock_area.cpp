@@ -47,6 +47,15 @@ int DockArea::rightWidth() const
     return std::min(std::clamp(width() * 7 / 25, 25 * line, 32 * line), width() * 2 / 5);
 }
 
+int DockArea::bottomHeight() const
+{
+    const int line = fontMetrics().height();
+    int wanted = 0;
+    for (QDockWidget* stack : stacksAt(Placement::Bottom))
+        wanted = std::max(wanted, stack->sizeHint().height() + (tabifiedDockWidgets(stack).isEmpty() ? 0 : 2 * line));
+    return std::max({std::min(wanted, height() * 2 / 5), height() / 4, 10 * line});
+}
+
 qsizetype DockArea::roomAt(Placement placement, bool tight) const
 {
     const int line = fontMetrics().height();
@@ -80,8 +89,12 @@ void DockArea::place(QDockWidget* dock, Placement placement, const QDockWidget* 
     dock->show();
     layout()->activate();
     dock->raise();
-    if (alone)
+    if (alone) {
         evenOut(placement);
+    } else if (placement == Placement::Bottom && height() - centralWidget()->height() < bottomHeight()) {
+        resizeDocks({dock}, {bottomHeight()}, Qt::Vertical);
+        layout()->activate();
+    }
 }
 
 void DockArea::evenOut(Placement placement)
@@ -97,7 +110,7 @@ void DockArea::evenOut(Placement placement)
         resizeAll(rightWidth(), Qt::Horizontal);
         resizeAll(height() / count, Qt::Vertical);
     } else if (placement == Placement::Bottom) {
-        resizeAll(std::max(height() / 4, 10 * line), Qt::Vertical);
+        resizeAll(bottomHeight(), Qt::Vertical);
         resizeAll((width() - rightWidth()) / count, Qt::Horizontal);
     } else {
         resizeAll(std::min(height() * 4 / (4 * count + 5), 15 * line), Qt::Vertical);

@@ -29,6 +29,7 @@ private:
     QList<QDockWidget*> stacksAt(Placement placement) const;
     qsizetype roomAt(Placement placement, bool tight) const;
     int rightWidth() const;
+    int bottomHeight() const;
 };
 
 } // namespace warpline

@@ -117,7 +117,7 @@ void MainWindow::showTrace(const QString& path, const Opening& opening)
     enableActions();
     m_keeper = new ViewKeeper(*m_workspace, opening.kept);
     connect(m_keeper, &ViewKeeper::complained, m_banner, &ErrorBanner::showError);
-    Settings().setLastKeptView(QString::fromStdString(opening.kept.path().string()));
+    rememberOpening(opening);
 }
 
 void MainWindow::closeTrace()

@@ -14,6 +14,18 @@ try {
     return {};
 }
 
+QString keptViewName(const Opening& opening)
+{
+    return QString::fromStdString(opening.kept.path().stem().string());
+}
+
+/// Two runs hardly ever agree in these, while a copy of a trace does.
+QString recordingStamp(const Opening& opening)
+{
+    const Definitions& definitions = opening.trace.definitions();
+    return QString("%1-%2").arg(definitions.duration.count()).arg(definitions.events);
+}
+
 } // namespace
 
 Opening readOpening(const QString& path, const QString& viewFile, const OpenOptions& options)
@@ -35,7 +47,22 @@ Opening readOpening(const QString& path, const QString& viewFile, const OpenOpti
     } else {
         opening.view = {.layout = layoutForNewTrace(settings), .annotations = annotations};
     }
+
+    const QString earlier = settings.recordingOf(keptViewName(opening));
+    if (!earlier.isEmpty() && earlier != recordingStamp(opening)) {
+        if (!asked)
+            opening.view.range.reset();
+        if (!annotations.markers.empty())
+            opening.notice = "This is a new recording. Your markers still have the times of the earlier one.";
+    }
     return opening;
+}
+
+void rememberOpening(const Opening& opening)
+{
+    Settings settings;
+    settings.setLastKeptView(QString::fromStdString(opening.kept.path().string()));
+    settings.setRecordingOf(keptViewName(opening), recordingStamp(opening));
 }
 
 } // namespace warpline

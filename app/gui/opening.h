@@ -18,4 +18,7 @@ struct Opening {
 /// Starts with the view in `viewFile`, if one is named, else with the kept one. For any thread. Throws Error.
 Opening readOpening(const QString& path, const QString& viewFile, const OpenOptions& options);
 
+/// To be called once it is on show, and its kept view therefore about to be rewritten.
+void rememberOpening(const Opening& opening);
+
 } // namespace warpline

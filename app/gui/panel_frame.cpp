@@ -8,6 +8,7 @@
 #include <QLabel>
 #include <QMenu>
 #include <QPainter>
+#include <QScreen>
 #include <QToolButton>
 
 namespace warpline {
@@ -92,6 +93,19 @@ PanelDock::PanelDock(const QString& title, Panel* panel, QWidget* parent)
 bool PanelDock::isInFront() const
 {
     return !isHidden() && (isFloating() || geometry().right() >= 0);
+}
+
+void PanelDock::floatOrDock()
+{
+    const QRect room(parentWidget()->mapToGlobal(QPoint()), parentWidget()->size());
+    setFloating(!isFloating());
+    if (!isFloating())
+        return;
+    // Qt leaves it exactly where it was, so that it would pass for the panel that takes its place.
+    const int line = fontMetrics().height();
+    QRect place({}, QSize(44 * line, 22 * line).boundedTo(screen()->availableSize()));
+    place.moveCenter(room.center());
+    setGeometry(place);
 }
 
 bool PanelDock::event(QEvent* event)

@@ -16,6 +16,8 @@ public:
     /// False while it is closed, or another tab covers it.
     bool isInFront() const;
 
+    void floatOrDock();
+
 signals:
     void closed();
 

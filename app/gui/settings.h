@@ -32,6 +32,10 @@ public:
     QString lastKeptView() const { return m_store.value("lastKeptView").toString(); }
     void setLastKeptView(const QString& path) { m_store.setValue("lastKeptView", path); }
 
+    /// Tells which recording the kept view of that name was last used with. Empty if that is unknown.
+    QString recordingOf(const QString& view) const { return m_store.value("recordings/" + view).toString(); }
+    void setRecordingOf(const QString& view, const QString& stamp) { m_store.setValue("recordings/" + view, stamp); }
+
     /// In points. Zero follows the desktop.
     int fontSize() const;
     void setFontSize(int points) { m_store.setValue("fontSize", points); }

@@ -11,27 +11,56 @@
 #include <QScreen>
 #include <QTreeWidget>
 
+#include <array>
+
 namespace warpline {
 
 namespace {
 
-/// What is no action, and so cannot be found.
-constexpr std::array sheetGestures{
-    std::pair{"Zoom to a range", "Drag"},
-    std::pair{"Measure, snapping to the edges of calls", "Shift+drag"},
-    std::pair{"Zoom at the pointer", "Ctrl+wheel, pinch"},
-    std::pair{"Pan", "Middle drag, sideways wheel, Shift+wheel"},
-    std::pair{"Scroll the rows", "Wheel, Up, Down, Page Up, Page Down"},
-    std::pair{"Select a call or a message", "Click"},
-    std::pair{"Zoom to a call or a message", "Double-click"},
-    std::pair{"Fold or unfold a row", "Click its name"},
-    std::pair{"Move or resize the range", "Drag the box in the whole-run strip"},
-    std::pair{"Show the whole trace", "Double-click the whole-run strip"},
-    std::pair{"Select a table row's longest instance", "Click the row"},
-    std::pair{"Zoom to a table row's longest instance", "Double-click the row, Return"},
-    std::pair{"A chart's options, copy and export", "Right-click"},
-    std::pair{"Move, stack or float a panel", "Drag its title"},
+struct SheetGesture {
+    const char* section;
+    const char* effect;
+    const char* input;
 };
+
+/// What is no action, and so cannot be found.
+constexpr auto sheetGestures = std::to_array<SheetGesture>({
+    {"Mouse", "Zoom to a range", "Drag"},
+    {"Mouse", "Measure, snapping to the edges of calls", "Shift+drag"},
+    {"Mouse", "Zoom at the pointer", "Ctrl+wheel, pinch"},
+    {"Mouse", "Pan", "Middle drag, sideways wheel, Shift+wheel"},
+    {"Mouse", "Scroll the rows", "Wheel, Up, Down, Page Up, Page Down"},
+    {"Mouse", "Select a call or a message", "Click"},
+    {"Mouse", "Zoom to a call or a message", "Double-click"},
+    {"Mouse", "Move or resize the range", "Drag the box in the whole-run strip"},
+    {"Mouse", "Show the whole trace", "Double-click the whole-run strip"},
+    {"Mouse", "A chart's options, copy and export", "Right-click"},
+    {"Mouse", "Move, stack or float a panel", "Drag its title"},
+    {"Timeline", "Fold or unfold a row", "Click its name"},
+    {"Timeline", "Move a row", "Drag its name"},
+    {"Timeline", "Pin or hide a row", "Right-click it"},
+    {"Call Stack", "Select or list messages", "Click a triangle"},
+    {"Summary Timeline", "List a group's calls at that time", "Click the group"},
+    {"Counters and Radar", "Select the call that ran there", "Click"},
+    {"Tables and Call Tree", "Select a row's longest instance", "Click the row"},
+    {"Tables and Call Tree", "Zoom to a row's longest instance", "Double-click the row, Return"},
+    {"Tables and Call Tree", "List a row's instances", "Right-click the row"},
+    {"Tables and Call Tree", "Sort, or reverse the order", "Click a heading"},
+    {"Tables and Call Tree", "List the kernels of one duration", "Click a bar of the histogram"},
+    {"Tables and Call Tree", "Fold or unfold a path", "Click its arrow, Left, Right"},
+    {"Tables and Call Tree", "Focus the flame graph", "Click a box"},
+    {"Tables and Call Tree", "Leave the focus by one level", "Backspace"},
+    {"Processes", "Filter on a row's ranks", "Click its label"},
+    {"Processes", "Select a segment's longest call", "Click"},
+    {"Processes", "Zoom to a segment's longest call", "Double-click"},
+    {"Communication Matrix", "List a cell's messages", "Click"},
+    {"Communication Matrix", "Zoom into a block", "Drag, Ctrl+wheel"},
+    {"Communication Matrix", "Zoom out", "Backspace"},
+    {"Markers", "Go to a marker", "Click its row"},
+    {"Markers", "Zoom to a marker", "Return"},
+    {"Markers", "Edit a note", "Double-click it, F2"},
+    {"Markers", "Delete a marker", "Del"},
+});
 
 class ShortcutList : public QTreeWidget {
 public:
@@ -102,8 +131,8 @@ private:
 
 void fillShortcutList(ShortcutList& list, const MainWindow& window)
 {
-    for (const auto& gesture : sheetGestures)
-        list.addLine("Mouse", gesture.first, gesture.second);
+    for (const SheetGesture& gesture : sheetGestures)
+        list.addLine(gesture.section, gesture.effect, gesture.input);
     Workspace* workspace = window.workspace();
     if (workspace) {
         for (const Workspace::Entry& entry : workspace->entries()) {

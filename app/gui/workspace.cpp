@@ -154,7 +154,7 @@ void Workspace::addFrameActions(Entry& entry)
     if (const Chart* chart = entry.chart)
         panel->addAction("Duplicate", this, [this, chart, panel] { addChart(*chart, panel->options()); });
     if (entry.placement != Placement::Centre)
-        panel->addAction("Float or Dock", this, [&entry] { entry.dock->setFloating(!entry.dock->isFloating()); });
+        panel->addAction("Float or Dock", this, [&entry] { entry.dock->floatOrDock(); });
 }
 
 Panel* Workspace::addChart(const Chart& chart, const ChartOptions& options)
@@ -186,7 +186,11 @@ void Workspace::bringUp(Entry& entry)
     if (entry.dock && area->dockWidgetArea(entry.dock) == Qt::NoDockWidgetArea) {
         // A list or a source text is asked for from a chart, which should stay in sight beside it.
         const auto asking = std::ranges::find(m_entries, m_current.data(), &Entry::panel);
+        const int timeHeight = m_timeArea->height();
         area->place(entry.dock, entry.placement, !entry.chart && asking != m_entries.end() ? asking->dock : nullptr);
+        // Or else the timeline alone would pay for it.
+        if (m_timeArea->height() < timeHeight)
+            m_timeArea->evenOut(Placement::UnderCentre);
     }
     entry.card->show();
     area->layout()->activate();

@@ -62,6 +62,7 @@ signals:
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     Entry& createChart(const Chart& chart, int number, const ChartOptions& options);
@@ -78,12 +79,14 @@ private:
 
     SavedLayout usualLayout() const;
     void restoreDocks(const std::string& docks);
+    void fitDocks();
 
     ViewState m_state;
     Exporter& m_exporter;
     std::list<Entry> m_entries;
     QBoxLayout* m_column;
     DockArea* m_timeArea;
+    QSize m_dockRoom; ///< The largest that the workspace has been since the docks were given their sizes.
     QPointer<Panel> m_current; ///< The last to have had the focus.
 };
 

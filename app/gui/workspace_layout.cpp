@@ -89,6 +89,7 @@ std::vector<std::string> Workspace::arrange(const SavedLayout& layout)
         }
     }
 
+    m_dockRoom = size();
     restoreDocks(layout.docks);
     for (Entry& entry : m_entries) {
         if (entry.toggle && std::ranges::find(wanted, &entry) == wanted.end())
@@ -110,19 +111,30 @@ void Workspace::restoreDocks(const std::string& docks)
     const QByteArray state = bytes.mid(dockSumBytes);
     if (!bytes.startsWith(dockSum(state)))
         return;
-    QSize room;
     QByteArray outer;
     QByteArray inner;
     QDataStream in(state);
-    in >> room >> outer >> inner;
+    in >> m_dockRoom >> outer >> inner;
     restoreState(outer);
     layout()->activate();
     m_timeArea->restoreState(inner);
-    // The sizes are in pixels, and those of a much larger window would leave the timeline none.
-    if (room.width() > width() * 5 / 4 || room.height() > height() * 5 / 4) {
-        for (const Placement placement : {Placement::Right, Placement::Bottom, Placement::UnderCentre})
-            areaOf(placement)->evenOut(placement);
-    }
+    fitDocks();
+}
+
+void Workspace::resizeEvent(QResizeEvent*)
+{
+    fitDocks();
+}
+
+/// Docks keep their sizes in pixels, and those of a much larger window would leave the timeline none.
+void Workspace::fitDocks()
+{
+    m_dockRoom = m_dockRoom.expandedTo(size());
+    if (m_dockRoom.width() <= width() * 5 / 4 && m_dockRoom.height() <= height() * 5 / 4)
+        return;
+    m_dockRoom = size();
+    for (const Placement placement : {Placement::Right, Placement::Bottom, Placement::UnderCentre})
+        areaOf(placement)->evenOut(placement);
 }
 
 } // namespace warpline

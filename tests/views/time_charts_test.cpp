@@ -89,6 +89,16 @@ private slots:
     void init() { openTrace(m_sample.open()); }
     void cleanup() { m_panel.reset(); }
 
+    void theSelectionDoesNotStrikeThroughTheNamesOfCounters()
+    {
+        QVERIFY(showChart("counters", {{{"counters", "Time in MPI"}}}));
+        const QRect heading(m_panel->plot().topLeft(), QSize(m_panel->plot().width(), m_state->scene().line()));
+        const QImage before = m_panel->grab().toImage();
+        m_state->select(queryCallAt(m_state->trace(), {hostRow}, 200us).value().id);
+        const QImage after = m_panel->grab().toImage();
+        QVERIFY(after != before && after.copy(heading) == before.copy(heading));
+    }
+
     void theAxisAndTheGesturesAreTheTimelines()
     {
         QVERIFY(showChart("summary-timeline"));

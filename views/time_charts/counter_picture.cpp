@@ -38,7 +38,7 @@ public:
         if (rows == 0) {
             emptyReason = view.fitted
                 ? "This trace has no counters"
-                : "This trace has no counters. The share of time in a group can be chosen instead.";
+                : "This trace has no counters. Click “Counters” to plot the time in a group, such as MPI.";
             return;
         }
         rowsInSight = std::clamp(view.size.height() * 2 / (7 * scene.line()), 1, rows);
@@ -88,6 +88,17 @@ public:
                                                            : "No values in this range",
                            Qt::AlignHCenter);
         }
+    }
+
+    void paintSelection(QPainter& painter, const TimeAxis& axis, const Selection& selection) const override
+    {
+        QRegion curves(0, 0, qRound(axis.width), view.size.height());
+        for (const CounterStrip& strip : m_strips)
+            curves -= strip.heading.toRect();
+        painter.save();
+        painter.setClipRegion(curves, Qt::IntersectClip);
+        TimePicture::paintSelection(painter, axis, selection);
+        painter.restore();
     }
 
     TimeHit hitAt(QPointF point) const override

@@ -63,6 +63,7 @@ private:
     void layOutRows();
     void fitScrollBar();
     void requestFrame();
+    bool anyTimelineShows(LaneId lane) const;
     void reveal(LaneId lane);
     Drop dropAt(const TimelineView& now, double y) const;
     void dropRow(double y);

@@ -7,6 +7,7 @@
 #include <QScrollBar>
 #include <QToolButton>
 
+#include <algorithm>
 #include <utility>
 
 namespace warpline {
@@ -88,9 +89,23 @@ void TimelinePanel::layOutRows()
     fitScrollBar();
 }
 
+bool TimelinePanel::anyTimelineShows(LaneId lane) const
+{
+    // Not window(), which for a floating panel is its own.
+    const QWidget* root = this;
+    while (root->parentWidget())
+        root = root->parentWidget();
+    return std::ranges::any_of(root->findChildren<TimelinePanel*>(), [&](const TimelinePanel* timeline) {
+        const Row* row = timeline->isVisible() ? timeline->m_layout->rowOf(lane) : nullptr;
+        return row && !row->folded;
+    });
+}
+
 void TimelinePanel::reveal(LaneId lane)
 {
-    editRows([&](RowOptions& rows) { uncoverLocation(rows, state().definitions(), *m_layout, lane); });
+    // Timelines that share out the rows between them stay as they were arranged.
+    if (!anyTimelineShows(lane))
+        editRows([&](RowOptions& rows) { uncoverLocation(rows, state().definitions(), *m_layout, lane); });
     const TimelineView now = view();
     const Row* row = m_layout->rowOf(lane);
     if (row && (now.top(*row) < now.ceiling(*row) || now.bottom(*row) > now.size.height()))

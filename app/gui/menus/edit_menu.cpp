@@ -1,7 +1,5 @@
 #include "app/gui/main_window.h"
 #include "app/gui/workspace.h"
-
-#include "app/gui/workspace.h"
 #include "views/panels/marker_panel.h"
 #include "views/search/search_bar.h"
 

@@ -106,6 +106,44 @@ private slots:
         QCOMPARE(m_driver->error(), "");
     }
 
+    void theDocksMakeRoomForATallChartAndGiveWayInASmallerWindow()
+    {
+        const int line = m_driver->state().scene().line();
+        QVERIFY(m_driver->choose({"Chart", "Call Tree"}));
+        QTRY_VERIFY(entry("Call Tree")->panel->height() >= 11 * line);
+
+        m_driver->window.resize(1920, 1400);
+        QTRY_VERIFY(workspace().height() > 1200);
+        for (const char* title : {"Call Stack", "Radar"})
+            QVERIFY(m_driver->choose({"Chart", title}));
+        m_driver->window.resize(1280, 900);
+        QTRY_VERIFY(workspace().height() < 900);
+        QTRY_VERIFY(entry("Timeline")->card->height() > entry("Radar")->card->height());
+    }
+
+    void aPanelThatFloatsLeavesItsPlace()
+    {
+        const Workspace::Entry* kernels = entry("Kernels");
+        const QPoint docked = kernels->panel->mapToGlobal(QPoint());
+        actionOf(kernels, "Float or Dock")->trigger();
+        QTRY_VERIFY((kernels->panel->mapToGlobal(QPoint()) - docked).manhattanLength() > 100);
+        actionOf(kernels, "Float or Dock")->trigger();
+        QTRY_COMPARE(kernels->panel->mapToGlobal(QPoint()).x(), docked.x());
+    }
+
+    void aLinkLeavesRowsHiddenThatAnotherTimelineShows()
+    {
+        QVERIFY(m_driver->choose({"Chart", "Timeline"}));
+        m_driver->click(streamRow, 450us);
+        entry("Timeline")->panel->setOption("rows", "threads");
+        m_driver->state().revealSelection();
+        QCOMPARE(entry("Timeline")->panel->options().get("rows"), "threads");
+        entry("Timeline 2")->panel->setOption("rows", "threads");
+        m_driver->state().revealSelection();
+        QCOMPARE(entry("Timeline")->panel->options().get("rows"), "");
+        QCOMPARE(entry("Timeline 2")->panel->options().get("rows"), "threads");
+    }
+
     void aDuplicateHasTheSameOptionsAndClosingDeletesIt()
     {
         entry("Functions")->panel->setOption("any", "thing");
@@ -188,6 +226,25 @@ private slots:
         Settings().setRestoresViews(false);
         QVERIFY(reopen(m_sample.path()));
         QVERIFY(m_driver->state().filter() == Filter{} && m_driver->state().annotations().markers.size() == 1);
+    }
+
+    void aNewRecordingInThePlaceOfTheOldOneKeepsAllButTheRange()
+    {
+        mark("slow");
+        m_driver->state().zoomTo({100us, 300us});
+        QVERIFY(m_driver->choose({"Chart", "Radar"}));
+        const SampleTrace next({.ranks = 3});
+        std::filesystem::rename(m_sample.scratch("sample").toStdString(), m_sample.scratch("old").toStdString());
+        std::filesystem::rename(next.scratch("sample").toStdString(), m_sample.scratch("sample").toStdString());
+        QVERIFY(m_driver->open(m_sample.path()));
+        QCOMPARE(m_driver->state().range(), m_driver->state().definitions().wholeRange());
+        QVERIFY(entry("Radar") && m_driver->state().annotations().markers.size() == 1);
+        QVERIFY(m_driver->error().contains("new recording"));
+
+        m_driver->state().zoomTo({200us, 400us});
+        QVERIFY(reopen(m_sample.path()));
+        QCOMPARE(m_driver->state().range(), (TimeRange{200us, 400us}));
+        QCOMPARE(m_driver->error(), "");
     }
 
     void aNewTraceGetsTheLastPanelsOnlyOnRequest()
