@@ -119,6 +119,13 @@ bool PanelDock::event(QEvent* event)
     return handled;
 }
 
+/// Qt leaves room for the frame of a floating dock, but paints none if the title bar is not its own.
+void PanelDock::paintEvent(QPaintEvent*)
+{
+    if (isFloating())
+        QPainter(this).fillRect(rect(), palette().placeholderText());
+}
+
 QWidget* createPanelCard(const QString& title, Panel* panel)
 {
     if (title.isEmpty())

@@ -127,6 +127,7 @@ private slots:
         const QPoint docked = kernels->panel->mapToGlobal(QPoint());
         actionOf(kernels, "Float or Dock")->trigger();
         QTRY_VERIFY((kernels->panel->mapToGlobal(QPoint()) - docked).manhattanLength() > 100);
+        QCOMPARE(kernels->dock->grab().toImage().pixel(0, 50), m_driver->state().scene().theme.muted().rgb());
         actionOf(kernels, "Float or Dock")->trigger();
         QTRY_COMPARE(kernels->panel->mapToGlobal(QPoint()).x(), docked.x());
     }
