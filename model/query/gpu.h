@@ -41,16 +41,6 @@ std::vector<KernelStatistics> queryKernels(const Trace& trace, const Scope& scop
 /// Every kernel, by start.
 std::vector<Operation> queryLaunches(const Trace& trace, const Scope& scope, const std::stop_token& stop = {});
 
-struct TransferStatistics {
-    Direction direction = Direction::Unknown;
-    std::uint64_t count = 0;
-    std::uint64_t bytes = 0;
-    Nanoseconds total{};
-};
-
-std::vector<TransferStatistics> queryTransfers(const Trace& trace, const Scope& scope,
-                                               const std::stop_token& stop = {});
-
 /// From the start of a launch call to the start of what it launched.
 struct LaunchLink {
     CallId launch;
