@@ -1,5 +1,7 @@
 #include "app/gui/option_check.h"
 
+#include "views/charts/option_rules.h"
+
 #include <fmt/format.h>
 
 namespace warpline {
@@ -13,7 +15,7 @@ std::vector<OptionSpec> optionSpecsOf(const Chart& chart, const Definitions& def
 
 std::vector<std::string> valuesOfOption(const OptionSpec& spec)
 {
-    if (spec.kind != OptionKind::Choice)
+    if (spec.kind == OptionKind::SwitchOn || spec.kind == OptionKind::SwitchOff)
         return {"on", "off"};
     std::vector<std::string> values;
     for (const OptionChoice& choice : spec.choices) {
@@ -23,31 +25,23 @@ std::vector<std::string> valuesOfOption(const OptionSpec& spec)
     return values;
 }
 
-bool optionTakes(const OptionSpec& spec, const std::string& value)
+/// What to write instead, or nothing if the value is good.
+std::string complaintAbout(const OptionSpec& spec, const std::string& value, const Trace& trace)
 {
-    return spec.kind == OptionKind::Text || value.empty() || std::ranges::count(valuesOfOption(spec), value) > 0;
-}
-
-std::string offerOf(std::vector<std::string> values)
-{
-    constexpr std::size_t mostOffered = 40;
-    if (values.empty())
-        return "There is none to choose.";
-    if (values.size() > mostOffered) {
-        values[mostOffered - 1] = fmt::format("and {} more", values.size() - mostOffered + 1);
-        values.resize(mostOffered);
-    }
-    return fmt::format("Choose one of: {}.", fmt::join(values, ", "));
+    if (value.empty())
+        return {};
+    if (spec.rule)
+        return spec.rule(trace, value);
+    return spec.kind == OptionKind::Text && spec.choices.empty() ? "" : oneOfRule(value, valuesOfOption(spec));
 }
 
 } // namespace
 
-void setCheckedOption(ChartOptions& options, const std::string& setting, const Chart& chart,
-                      const Definitions& definitions)
+void setCheckedOption(ChartOptions& options, const std::string& setting, const Chart& chart, const Trace& trace)
 {
     const std::size_t equals = setting.find('=');
     const std::string key = setting.substr(0, equals);
-    const std::vector<OptionSpec> specs = optionSpecsOf(chart, definitions);
+    const std::vector<OptionSpec> specs = optionSpecsOf(chart, trace.definitions());
     const auto spec = std::ranges::find(specs, key, &OptionSpec::key);
     if (spec == specs.end()) {
         std::vector<std::string> keys(specs.size());
@@ -58,24 +52,24 @@ void setCheckedOption(ChartOptions& options, const std::string& setting, const C
     if (equals == std::string::npos)
         throw Error(fmt::format("--option: write it as {}=VALUE.{}", key, offer));
     const std::string value = setting.substr(equals + 1);
-    if (!optionTakes(*spec, value))
-        throw Error(fmt::format("--option: {} cannot be '{}'.{}", key, value, offer));
+    if (const std::string complaint = complaintAbout(*spec, value, trace); !complaint.empty())
+        throw Error(fmt::format("--option: {} cannot be '{}'. {}", key, value, complaint));
     if (value.empty())
         options.values.erase(key);
     else
         options.values[key] = value;
 }
 
-std::vector<std::string> optionMisfits(const SavedPanel& panel, const Definitions& definitions)
+std::vector<std::string> optionMisfits(const SavedPanel& panel, const Trace& trace)
 {
     const std::span<const Chart> charts = allCharts();
     const auto chart = std::ranges::find(charts, panel.name, &Chart::name);
     std::vector<std::string> misfits;
     if (chart == charts.end() || panel.options.empty())
         return misfits;
-    for (const OptionSpec& spec : optionSpecsOf(*chart, definitions)) {
+    for (const OptionSpec& spec : optionSpecsOf(*chart, trace.definitions())) {
         const auto given = panel.options.find(spec.key);
-        if (given != panel.options.end() && !optionTakes(spec, given->second))
+        if (given != panel.options.end() && !complaintAbout(spec, given->second, trace).empty())
             misfits.push_back(fmt::format("{}={:.50} in {}", spec.key, given->second, panel.name));
     }
     return misfits;

@@ -23,11 +23,10 @@ void renderChart(const RenderRequest& request)
     const auto panel = std::ranges::find(view.layout.panels, request.chart, &SavedPanel::name);
     withTrace(request.trace, [&](const Trace& trace) {
         const Narrowed part = narrow(trace, view, request.scope);
-        const Definitions& definitions = part.trace.definitions();
         ChartOptions options = panel != view.layout.panels.end() ? ChartOptions{panel->options} : ChartOptions{};
         for (const std::string& setting : request.options)
-            setCheckedOption(options, setting, chart, definitions);
-        if (const auto misfits = optionMisfits({request.chart, 1, options.values}, definitions); !misfits.empty())
+            setCheckedOption(options, setting, chart, part.trace);
+        if (const auto misfits = optionMisfits({request.chart, 1, options.values}, part.trace); !misfits.empty())
             std::cerr << "warpline: warning: " << printable(misfitNotice(misfits)) << '\n';
         writePicture(request.output,
                      {.trace = part.trace,

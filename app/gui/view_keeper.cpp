@@ -46,7 +46,7 @@ QString applyView(Workspace& workspace, const SavedView& view)
     if (const std::vector<std::string> unknown = workspace.arrange(view.layout); !unknown.empty())
         fitted.misfits.push_back(listOfNames("panel", unknown));
     for (const SavedPanel& panel : view.layout.panels)
-        std::ranges::move(optionMisfits(panel, state.definitions()), std::back_inserter(fitted.misfits));
+        std::ranges::move(optionMisfits(panel, state.trace()), std::back_inserter(fitted.misfits));
     return QString::fromStdString(misfitNotice(fitted.misfits)) + (fitted.lostRanks ? " All ranks are shown." : "")
         + (fitted.lostRange ? " The whole run is shown." : "");
 }

@@ -121,6 +121,20 @@ private slots:
         VERIFY_CONTAINS(drawn({"--option", "age=3"}), "no option 'age'. Choose one of: ");
     }
 
+    void renderRefusesANameThatTheTraceLacks()
+    {
+        const auto errorsOf = [&](const std::string& chart, const std::string& option) {
+            return runWarpline({"render", m_trace, "-o", m_folder / "a.svg", "--chart", chart, "--option", option})
+                .errors;
+        };
+        VERIFY_CONTAINS(errorsOf("counters", "counters=Time in Application;typo"),
+                        "Choose one of: Time in Application");
+        VERIFY_CONTAINS(errorsOf("call-stack", "location=7"), "Name a rank");
+        VERIFY_CONTAINS(errorsOf("matrix", "senders=1-0"), "Write it like 0-3");
+        COMPARE_TEXT(errorsOf("counters", "counters=Time in Application"), "");
+        COMPARE_TEXT(errorsOf("matrix", "senders=0-1"), "");
+    }
+
     void infoDescribesASoundTrace()
     {
         const Outcome outcome = runWarpline({"info", m_trace, "--format", "json"});

@@ -2,6 +2,7 @@
 #include "model/query/call_stack.h"
 #include "model/export/table_writer.h"
 #include "views/charts/chart.h"
+#include "views/charts/option_rules.h"
 #include "views/core/text.h"
 #include "views/time_charts/location_names.h"
 #include "views/time_charts/name_picker.h"
@@ -112,7 +113,7 @@ void writeStackTable(std::ostream& out, const Trace& trace, const Scope& scope, 
 
 std::vector<OptionSpec> stackOptions(const Definitions&)
 {
-    return {{.key = "location", .title = "Location", .kind = OptionKind::Text},
+    return {{.key = "location", .title = "Location", .kind = OptionKind::Text, .rule = locationRule},
             {.key = "follow", .title = "Follow the Selection", .kind = OptionKind::SwitchOn},
             {.key = "messages", .title = "Messages and Collectives", .kind = OptionKind::SwitchOn}};
 }

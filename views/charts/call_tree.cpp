@@ -73,7 +73,7 @@ std::vector<OptionSpec> callTreeOptions(const Definitions&)
             treeSortOption(),
             {"reverse", "Reverse Order", OptionKind::SwitchOff},
             flameTimeOption(),
-            {"expand-all", "Expand All", OptionKind::Text},
+            {"expand-all", "Expand All", OptionKind::Text, {{"off"}, {"on"}}},
             {"focus", "Focus", OptionKind::Text},
             {"open", "Open Rows", OptionKind::Text},
             {"closed", "Closed Rows", OptionKind::Text}};

@@ -1,5 +1,6 @@
 // Counters as values or rates, on one location or on all together.
 #include "views/charts/chart.h"
+#include "views/charts/option_rules.h"
 #include "views/core/text.h"
 #include "views/time_charts/counter_picture.h"
 #include "views/time_charts/expression_dialog.h"
@@ -117,9 +118,9 @@ void writeCountersTable(std::ostream& out, const Trace& trace, const Scope& scop
 
 std::vector<OptionSpec> countersOptions(const Definitions&)
 {
-    return {{.key = "counters", .title = "Counters", .kind = OptionKind::Text},
+    return {{.key = "counters", .title = "Counters", .kind = OptionKind::Text, .rule = quantitiesRule},
             {.key = "expression", .title = "Derived Counter", .kind = OptionKind::Text},
-            {.key = "location", .title = "Location", .kind = OptionKind::Text},
+            {.key = "location", .title = "Location", .kind = OptionKind::Text, .rule = locationRule},
             counterModeOption(),
             {.key = "combine", .title = "Combine Locations", .choices = {{"mean", "Mean and Range"}, {"sum", "Sum"}}}};
 }

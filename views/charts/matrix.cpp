@@ -2,6 +2,7 @@
 #include "model/export/table_writer.h"
 #include "model/report/cells.h"
 #include "views/charts/chart.h"
+#include "views/charts/option_rules.h"
 #include "views/matrix/matrix_panel.h"
 
 #include <algorithm>
@@ -56,8 +57,8 @@ std::vector<OptionSpec> matrixOptions(const Definitions&)
     return {matrixValueOption(),
             {"scale", "Scale", OptionKind::Choice, {{"linear", "Linear"}, {"log", "Logarithmic"}}},
             {"by", "Rows and Columns", OptionKind::Choice, {{"rank", "Ranks"}, {"node", "Nodes"}}},
-            {"senders", "Senders", OptionKind::Text},
-            {"receivers", "Receivers", OptionKind::Text}};
+            {"senders", "Senders", OptionKind::Text, {}, {}, rankSpanRule},
+            {"receivers", "Receivers", OptionKind::Text, {}, {}, rankSpanRule}};
 }
 
 } // namespace

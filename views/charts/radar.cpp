@@ -1,5 +1,6 @@
 // One counter as a heat map over all locations.
 #include "views/charts/chart.h"
+#include "views/charts/option_rules.h"
 #include "views/core/text.h"
 #include "views/time_charts/expression_dialog.h"
 #include "views/time_charts/name_picker.h"
@@ -72,7 +73,7 @@ void writeRadarTable(std::ostream& out, const Trace& trace, const Scope& scope, 
 
 std::vector<OptionSpec> radarOptions(const Definitions&)
 {
-    return {{.key = "counter", .title = "Counter", .kind = OptionKind::Text},
+    return {{.key = "counter", .title = "Counter", .kind = OptionKind::Text, .rule = quantityRule},
             {.key = "expression", .title = "Derived Counter", .kind = OptionKind::Text},
             counterModeOption(),
             {.key = "statistic",

@@ -10,6 +10,8 @@
 
 namespace warpline {
 
+class Trace;
+
 /// Only what differs from the defaults. A value may name something that this trace lacks; the default then holds.
 class ChartOptions {
 public:
@@ -41,8 +43,9 @@ struct OptionSpec {
     std::string key;
     QString title;
     OptionKind kind = OptionKind::Choice;
-    std::vector<OptionChoice> choices; ///< The first is the default.
+    std::vector<OptionChoice> choices; ///< The first is the default. Text that has any must be one of them.
     QKeySequence shortcut; ///< Of a switch.
+    std::string (*rule)(const Trace&, const std::string&) = nullptr; ///< Of text: one of charts/option_rules.h.
 };
 
 } // namespace warpline

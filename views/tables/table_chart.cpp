@@ -24,7 +24,7 @@ std::size_t chosenPlace(const OptionSpec& spec, const ChartOptions& options)
 std::vector<OptionSpec> withSortOptions(std::vector<OptionSpec> own)
 {
     own.push_back({"sort", "Sort By", OptionKind::Text});
-    own.push_back({"order", "Order", OptionKind::Text});
+    own.push_back({"order", "Order", OptionKind::Text, {{"ascending"}, {"descending"}}});
     return own;
 }
 

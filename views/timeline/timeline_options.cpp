@@ -1,5 +1,6 @@
 #include "views/timeline/timeline_options.h"
 
+#include "views/charts/option_rules.h"
 #include "views/core/legend.h"
 #include "views/core/text.h"
 
@@ -100,10 +101,10 @@ std::vector<OptionSpec> timelineOptionSpecs(const Definitions& definitions)
              {{"all", "Threads and Streams"}, {"threads", "Threads Only"}, {"streams", "Streams Only"}}},
             {"sort", "Sort Rows", OptionKind::Choice, std::move(sorts)},
             {"reverse", "Reverse the Order", OptionKind::SwitchOff},
-            {"counter", "Counter to lay over the rows", OptionKind::Text},
-            {"counter-mode", "The counter as a value or rate", OptionKind::Text},
+            {"counter", "Counter to lay over the rows", OptionKind::Text, {}, {}, counterRule},
+            {"counter-mode", "The counter as a value or rate", OptionKind::Text, {{"value"}, {"rate"}}},
             {"sort-function", "Function to sort by", OptionKind::Text},
-            {"fold", "Folded level: ranks or nodes", OptionKind::Text},
+            {"fold", "Folded level: ranks or nodes", OptionKind::Text, {{"ranks"}, {"nodes"}}},
             {"folded", "Folded rows", OptionKind::Text},
             {"unfolded", "Rows left open in the folded level", OptionKind::Text},
             {"pinned", "Pinned rows", OptionKind::Text},
