@@ -53,8 +53,9 @@ void QueryPanel::invalidate()
 
 void QueryPanel::showEvent(QShowEvent*)
 {
+    // A saved view opens many panels at once, and their queries would take the processor from its first painting.
     if (std::exchange(m_stale, false))
-        refresh();
+        m_pause.start(20);
 }
 
 void QueryPanel::hideEvent(QHideEvent*)
