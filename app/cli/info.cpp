@@ -26,7 +26,7 @@ std::vector<InfoCount> infoCounts(const Definitions& definitions)
     const std::uint64_t streams = std::ranges::count(definitions.locations, LocationKind::Stream, &Location::kind);
     return {
         {"nodes", "Nodes", definitions.nodes.size()},
-        {"processes", "Processes", definitions.processes.size()},
+        {"processes", "Processes", std::size_t(std::ranges::count(definitions.processes, false, &Process::absent))},
         {"locations", "Locations", definitions.locations.size()},
         {"gpu_streams", "GPU streams", streams},
         {"events", "Events", definitions.events},

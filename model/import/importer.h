@@ -9,6 +9,8 @@
 
 namespace warpline {
 
+class Stage;
+
 using Paths = std::vector<std::filesystem::path>;
 
 struct Importer {
@@ -29,6 +31,14 @@ struct Importer {
 
     /// In place of `recognises`, for a format whose entry has a fixed place below the trace's folder.
     std::string_view entryPath = {};
+
+    /// In place of `open`, for a format whose events need sorting: puts those of one entry on the stage. Entries are
+    /// staged one after another.
+    void (*stage)(const std::filesystem::path& entry, Stage& stage) = nullptr;
+    std::string_view format = {}; ///< With `stage`: the name that `warpline info` prints.
+
+    /// For a format with a file per rank: of the recognised files in a folder, those that make up the trace.
+    Paths (*chooseRanks)(Paths files) = nullptr;
 };
 
 /// For a format whose code builds on the model, and so cannot be in its list. Call it before any trace is opened.
@@ -36,7 +46,10 @@ void addImporter(const Importer& importer);
 
 struct FoundTrace {
     const Importer* importer;
-    std::filesystem::path entry;
+    std::filesystem::path entry; ///< For several files of ranks, their folder.
+    Paths parts = {entry}; ///< What the importer is given, in the natural order of their names.
+
+    Paths files() const;
 };
 
 /// Tells the format of a file, or finds the one trace in a folder. Throws Error.

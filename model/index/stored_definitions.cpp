@@ -22,7 +22,7 @@ void serialize(auto& archive, Node& node)
 
 void serialize(auto& archive, Process& process)
 {
-    archive(process.name, process.node);
+    archive(process.name, process.node, process.absent);
 }
 
 void serialize(auto& archive, Location& l)

@@ -52,6 +52,7 @@ struct Node {
 struct Process {
     std::string name; ///< For display: "Rank 3" under MPI, else the trace's own name.
     NodeId node{};
+    bool absent = false; ///< Its file was not opened. It only keeps the place of its rank.
 };
 
 enum class LocationKind : std::uint8_t { Thread, Stream, Counters };

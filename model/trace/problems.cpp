@@ -14,7 +14,7 @@ struct ProblemText {
     std::string_view description;
 };
 
-constexpr std::array<ProblemText, indexOf(ProblemKind::DamagedJournal) + 1> problemTexts{{
+constexpr std::array<ProblemText, indexOf(ProblemKind::ClockSkew) + 1> problemTexts{{
     {"missing-event-file", "An event file is missing or cannot be read. Its location is empty."},
     {"cut-event-file", "An event file ends early. The events before the cut are shown."},
     {"damaged-events", "Part of an event file cannot be decoded. The rest of that chunk is left out."},
@@ -42,6 +42,12 @@ constexpr std::array<ProblemText, indexOf(ProblemKind::DamagedJournal) + 1> prob
     {"recording-stopped", "The recording stopped before the program did."},
     {"interrupted-process", "A process was killed, crashed or aborted. Its open calls last until it was last seen."},
     {"damaged-journal", "A journal of the recording is cut or damaged. The records before the fault are used."},
+    {"repaired-syntax", "The file is not quite valid JSON. It is read as it was evidently meant."},
+    {"invalid-event", "An event lacks something that it needs, or cannot be understood. It is skipped."},
+    {"untimed-event", "An event has no valid time or length. It is left out of the timeline and of all sums."},
+    {"overlapping-call", "Two calls of a thread overlap without nesting. One lies on an extra lane, at full length."},
+    {"duplicate-rank", "Several processes claim one rank. The later ones are numbered after all others."},
+    {"clock-skew", "A collective ends on one rank before it starts on another, so their clocks disagree."},
 }};
 
 } // namespace

@@ -37,6 +37,12 @@ enum class ProblemKind : std::uint8_t {
     RecordingStopped,
     InterruptedProcess,
     DamagedJournal,
+    RepairedSyntax,
+    InvalidEvent,
+    UntimedEvent,
+    OverlappingCall,
+    DuplicateRank,
+    ClockSkew,
 };
 
 /// The stable name that `warpline info` prints, such as "stray-leave".

@@ -56,7 +56,7 @@ void Translator::oneSided(OneSidedKind kind, const Fields& fields, std::uint64_t
                          .direction = indexOf(direction),
                          .bytes1 = bytes + 1},
                         {m_onStream ? LaunchKind::NextCopy : LaunchKind::None, indexOf(m_location)}};
-        m_copies[fields[0]].push_back(m_builder.beginWork(work, m_onStream));
+        m_copies[fields[0]].push_back(m_builder.beginWork(work, m_onStream ? Box::FirstFreeLane : Box::None));
         if (m_onStream) {
             m_begunCopy = m_copies[fields[0]].back();
             return;

@@ -87,6 +87,13 @@ void LocationBuilder::endCollective(const CollectivePart& part, std::optional<st
     m_collectives.add(row);
 }
 
+void LocationBuilder::endCollectiveOfWork(const CollectivePart& part, std::uint64_t ticket)
+{
+    const OperationRow& work = openWork(ticket).row;
+    m_collectives.add({m_now, m_now - work.start, work.lane == 0 ? work.call1 : 0, indexOf(part.operation),
+                       indexOf(part.communicator), plusOne(part.root), part.sent, part.received});
+}
+
 void LocationBuilder::oneSided(OneSidedKind kind, ProcessId peer, StringId window, std::uint64_t bytes)
 {
     m_oneSided.add({m_now, topCall().call1, indexOf(kind), plusOne(peer), indexOf(window), bytes});

@@ -32,6 +32,9 @@ struct CollectivePart {
     std::uint64_t received;
 };
 
+/// Where work is drawn.
+enum class Box : std::uint8_t { FirstFreeLane, ExtraLane, None };
+
 /// Everything happens at the time last given to advanceTo().
 class LocationBuilder {
 public:
@@ -67,8 +70,8 @@ public:
     void beginTeam();
     void endTeam();
 
-    /// Work never nests: it goes to the first free lane. With no `box` it is on none. Returns a ticket.
-    std::uint64_t beginWork(const Work& work, bool box = true);
+    /// Work never nests. Returns a ticket. A location that uses Box::ExtraLane must also use its first lane.
+    std::uint64_t beginWork(const Work& work, Box box = Box::FirstFreeLane);
     Work& openWork(std::uint64_t ticket) { return m_work[ticket - m_operations.size()].work; }
     void endWork(std::uint64_t ticket);
 
@@ -86,6 +89,9 @@ public:
     /// Without a request these are blocking.
     void beginCollective(std::optional<std::uint64_t> request = {});
     void endCollective(const CollectivePart& part, std::optional<std::uint64_t> request = {});
+
+    /// A collective that began with some open work, such as an NCCL kernel, and ends now.
+    void endCollectiveOfWork(const CollectivePart& part, std::uint64_t ticket);
 
     void oneSided(OneSidedKind kind, ProcessId peer, StringId window, std::uint64_t bytes);
 
@@ -127,7 +133,7 @@ private:
     }
 
     void leaveOutOfOrder(FunctionId function);
-    std::size_t freeLane();
+    std::size_t freeLane(Box box);
     void closeCalls();
     std::string_view nameOf(FunctionId function) const { return m_context.definitions[function].rawName; }
 

@@ -48,9 +48,9 @@ void LocationBuilder::endTeam()
         m_teams.pop_back();
 }
 
-std::size_t LocationBuilder::freeLane()
+std::size_t LocationBuilder::freeLane(Box box)
 {
-    if (depth() == 0)
+    if (depth() == 0 && box == Box::FirstFreeLane)
         return 0;
     if (m_freeLanes.empty()) {
         m_lanes.emplace_back(m_context);
@@ -62,13 +62,13 @@ std::size_t LocationBuilder::freeLane()
     return lane;
 }
 
-std::uint64_t LocationBuilder::beginWork(const Work& work, bool box)
+std::uint64_t LocationBuilder::beginWork(const Work& work, Box box)
 {
     OperationRow& row = m_work.emplace_back(OpenWork{work, true}).work.row;
     const auto function = static_cast<FunctionId>(row.function);
     row.start = m_now;
-    if (box) {
-        row.lane = freeLane();
+    if (box != Box::None) {
+        row.lane = freeLane(box);
         m_lanes[row.lane].push(m_now, function);
         row.call1 = m_lanes[row.lane].top().call1;
     } else {
