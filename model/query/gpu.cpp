@@ -4,10 +4,7 @@
 #include "model/query/operation_reader.h"
 #include "model/query/query_progress.h"
 
-#include <tbb/parallel_for.h>
-
-#include <cmath>
-#include <map>
+#include <algorithm>
 
 namespace warpline {
 namespace {
@@ -33,52 +30,7 @@ void visitOperations(const Trace& trace, const Scope& scope, OperationKind kind,
     }
 }
 
-void summariseDurations(std::vector<std::uint64_t>& durations, KernelStatistics& kernel)
-{
-    const auto count = static_cast<double>(durations.size());
-    const std::uint64_t min = std::ranges::min(durations);
-    kernel.calls = durations.size();
-    kernel.min = Nanoseconds(min);
-    kernel.meanNs = static_cast<double>(kernel.total.count()) / count;
-    double squares = 0;
-    for (const std::uint64_t duration : durations) {
-        squares += std::pow(static_cast<double>(duration) - kernel.meanNs, 2);
-    }
-    kernel.stddevNs = count > 1 ? std::sqrt(squares / (count - 1)) : 0;
-    const auto middle = durations.begin() + std::ssize(durations) / 2;
-    std::ranges::nth_element(durations, middle);
-    const std::uint64_t below = durations.size() % 2 == 0 ? *std::max_element(durations.begin(), middle) : *middle;
-    kernel.medianNs = static_cast<double>(below + *middle) / 2;
-}
-
 } // namespace
-
-std::vector<KernelStatistics> queryKernels(const Trace& trace, const Scope& scope, const std::stop_token& stop)
-{
-    std::vector<KernelStatistics> kernels;
-    std::vector<std::vector<std::uint64_t>> durations;
-    std::vector<std::uint32_t> places(trace.definitions().functions.size(), UINT32_MAX);
-    const auto add = [&](const OperationReader& reader, std::uint64_t /*index*/, const OperationRow& row) {
-        std::uint32_t& place = places[row.function];
-        if (place == UINT32_MAX) {
-            place = kernels.size();
-            kernels.push_back({.function = static_cast<FunctionId>(row.function), .max = Nanoseconds{-1}});
-            durations.emplace_back();
-        }
-        KernelStatistics& kernel = kernels[place];
-        durations[place].push_back(row.duration);
-        kernel.total += Nanoseconds(row.duration);
-        if (Nanoseconds(row.duration) > kernel.max) {
-            kernel.max = Nanoseconds(row.duration);
-            kernel.longest = storedCall(indexOf(reader.location), row.call1, row.lane).value_or(CallId{});
-        }
-    };
-    visitOperations(trace, scope, OperationKind::Kernel, stop, add);
-    tbb::parallel_for(std::size_t{0}, kernels.size(),
-                      [&](std::size_t i) { summariseDurations(durations[i], kernels[i]); });
-    std::ranges::stable_sort(kernels, std::greater{}, &KernelStatistics::total);
-    return kernels;
-}
 
 std::vector<Operation> queryLaunches(const Trace& trace, const Scope& scope, const std::stop_token& stop)
 {

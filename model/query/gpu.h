@@ -23,21 +23,6 @@ struct Operation {
     std::optional<std::uint64_t> sharedBytes;
 };
 
-struct KernelStatistics {
-    FunctionId function = FunctionId::None;
-    std::uint64_t calls = 0;
-    Nanoseconds total{};
-    Nanoseconds min{};
-    Nanoseconds max{};
-    double meanNs = 0;
-    double medianNs = 0;
-    double stddevNs = 0; ///< The sample form; zero for one call.
-    CallId longest;
-};
-
-/// By total time, longest first.
-std::vector<KernelStatistics> queryKernels(const Trace& trace, const Scope& scope, const std::stop_token& stop = {});
-
 /// Every kernel, by start.
 std::vector<Operation> queryLaunches(const Trace& trace, const Scope& scope, const std::stop_token& stop = {});
 

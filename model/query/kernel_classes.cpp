@@ -3,11 +3,10 @@
 #include "model/index/lane.h"
 #include "model/query/instance_sieve.h"
 #include "model/query/operation_scanner.h"
+#include "model/query/value_summary.h"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
-#include <numeric>
 
 namespace warpline {
 namespace {
@@ -69,7 +68,7 @@ KernelClass classifyKernel(const Definitions& definitions, const Operation& kern
 
 struct KernelSamples {
     KernelClassStatistics statistics;
-    std::vector<Nanoseconds> durations;
+    std::vector<std::uint64_t> durations;
 
     void addQueue(std::uint64_t count, Nanoseconds total, Nanoseconds longest)
     {
@@ -80,24 +79,17 @@ struct KernelSamples {
 
     void summarise()
     {
-        const auto count = static_cast<double>(durations.size());
-        statistics.calls = durations.size();
-        statistics.total = std::accumulate(durations.begin(), durations.end(), Nanoseconds{});
+        const ValueSummary summary = summariseValues(durations);
+        statistics.calls = summary.count;
+        statistics.total = Nanoseconds(summary.total);
+        statistics.meanNs = summary.mean;
+        statistics.medianNs = summary.median;
+        statistics.stddevNs = summary.stddev;
         DurationHistogram& histogram = statistics.durations;
-        histogram.min = std::ranges::min(durations);
-        histogram.max = std::ranges::max(durations);
-        const double mean = static_cast<double>(statistics.total.count()) / count;
+        histogram = {Nanoseconds(summary.min), Nanoseconds(summary.max)};
         const Nanoseconds width = histogram.binWidth();
-        double squares = 0;
-        for (const Nanoseconds duration : durations) {
-            squares += std::pow(static_cast<double>(duration.count()) - mean, 2);
-            ++histogram.counts[(duration - histogram.min) / width];
-        }
-        statistics.stddevNs = count > 1 ? std::sqrt(squares / (count - 1)) : 0;
-        const auto middle = durations.begin() + std::ssize(durations) / 2;
-        std::ranges::nth_element(durations, middle);
-        const Nanoseconds below = durations.size() % 2 == 0 ? *std::max_element(durations.begin(), middle) : *middle;
-        statistics.medianNs = static_cast<double>((below + *middle).count()) / 2;
+        for (const std::uint64_t duration : durations)
+            ++histogram.counts[Nanoseconds(duration - summary.min) / width];
     }
 };
 
@@ -113,11 +105,15 @@ std::vector<KernelClassStatistics> queryKernelClasses(const Trace& trace, const 
                                                       const std::stop_token& stop)
 {
     using Classes = std::map<KernelClass, KernelSamples>;
-    tbb::enumerable_thread_specific<Classes> parts;
+    // A part for each location, not for each thread, so that the figures are the same in every run.
+    std::vector<Classes> parts(trace.definitions().locations.size());
     scanOperations(trace, scope, OperationKind::Kernel, stop, [&] {
-        return [&, part = &parts.local(), ranges = EnclosingRanges(trace.index())](const Operation& kernel) mutable {
-            KernelSamples& samples = (*part)[classifyKernel(trace.definitions(), kernel, split, ranges)];
-            samples.durations.push_back(kernel.duration);
+        return [&, ranges = EnclosingRanges(trace.index())](const Operation& kernel) mutable {
+            Classes& part = parts[indexOf(kernel.location)];
+            KernelSamples& samples = part[classifyKernel(trace.definitions(), kernel, split, ranges)];
+            if (samples.durations.empty())
+                samples.statistics.appearance = {kernel.location, part.size() - 1};
+            samples.durations.push_back(kernel.duration.count());
             if (kernel.launchTime && *kernel.launchTime <= kernel.start)
                 samples.addQueue(1, kernel.start - *kernel.launchTime, kernel.start - *kernel.launchTime);
         };

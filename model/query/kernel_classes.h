@@ -40,6 +40,7 @@ struct KernelClassStatistics {
     KernelClass key;
     std::uint64_t calls = 0;
     Nanoseconds total{};
+    double meanNs = 0;
     double medianNs = 0;
     double stddevNs = 0; ///< The sample form; zero for one call.
     DurationHistogram durations;
@@ -48,6 +49,8 @@ struct KernelClassStatistics {
     std::uint64_t queued = 0;
     Nanoseconds queueTotal{};
     Nanoseconds queueMax{};
+
+    std::pair<LocationId, std::size_t> appearance; ///< Its first stream, and how many classes come before it there.
 };
 
 /// By key. It holds eight bytes a kernel, for the median.

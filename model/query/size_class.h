@@ -12,9 +12,4 @@ constexpr std::uint64_t sizeClassOf(std::uint64_t bytes)
     return std::bit_floor(bytes);
 }
 
-constexpr std::uint64_t largestInSizeClass(std::uint64_t least)
-{
-    return least == 0 ? 0 : least + (least - 1);
-}
-
 } // namespace warpline

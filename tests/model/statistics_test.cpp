@@ -4,6 +4,7 @@
 #include "model/query/functions.h"
 #include "model/query/io.h"
 #include "model/query/kept_calls.h"
+#include "model/query/kernel_classes.h"
 #include "model/query/transfer_classes.h"
 #include "tests/model/random_trace.h"
 #include "tests/support/compare.h"
@@ -116,23 +117,21 @@ private slots:
             std::map<std::string, std::vector<Time>> durations;
             for (const TrueOperation& kernel : trueOperations(random.truth, scope, true))
                 durations[kernel.call.function].push_back(kernel.call.end - kernel.call.start);
-            const auto rows = queryKernels(random.trace, scope);
+            const auto rows = queryKernelClasses(random.trace, scope, KernelSplit::None);
             COMPARE_IN(describe(scope), rows.size(), durations.size());
-            QVERIFY(std::ranges::is_sorted(rows, std::greater{}, &KernelStatistics::total));
-            for (const KernelStatistics& row : rows) {
-                std::vector<Time>& own = durations[random.nameOf(row.function)];
+            for (const KernelClassStatistics& row : rows) {
+                std::vector<Time>& own = durations[random.nameOf(row.key.function)];
                 std::ranges::sort(own);
                 QCOMPARE(row.calls, own.size());
                 QCOMPARE(row.total.count(), std::reduce(own.begin(), own.end()));
-                QCOMPARE(row.min.count(), own.front());
-                QCOMPARE(row.max.count(), own.back());
+                QCOMPARE(row.durations.min.count(), own.front());
+                QCOMPARE(row.durations.max.count(), own.back());
                 QCOMPARE(row.medianNs, (own[(own.size() - 1) / 2] + own[own.size() / 2]) / 2.0);
                 QCOMPARE(row.meanNs, static_cast<double>(row.total.count()) / own.size());
                 double squares = 0;
                 for (const Time duration : own)
                     squares += (duration - row.meanNs) * (duration - row.meanNs);
                 QVERIFY(std::abs(row.stddevNs - (own.size() > 1 ? std::sqrt(squares / (own.size() - 1)) : 0)) < 1e-6);
-                QCOMPARE(queryCall(random.trace, row.longest).duration(), row.max);
             }
         });
     }
