@@ -56,7 +56,8 @@ bool looksLikeJson(std::string_view head);
 /// Whether it has an array of events. Reads no further than it must, and never throws.
 bool holdsEvents(const std::filesystem::path& path);
 
-/// Throws Error if the file is no trace or is past a limit.
-FileFacts readEvents(const std::filesystem::path& path, const EventSink& sink);
+/// Throws Error if the file is no trace or is past a limit. Events with no members are left out.
+/// `batchBytes` is about how much text one call of `events` stands for.
+FileFacts readEvents(const std::filesystem::path& path, const EventSink& sink, std::size_t batchBytes = 1 << 19);
 
 } // namespace warpline::chrome
