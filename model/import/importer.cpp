@@ -1,5 +1,6 @@
 #include "model/import/importer.h"
 
+#include "model/import/file_type.h"
 #include "model/import/otf2/source.h"
 #include "model/trace/errors.h"
 #include "model/trace/file.h"
@@ -8,6 +9,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
+#include <map>
 
 namespace warpline {
 namespace {
@@ -26,20 +29,48 @@ const Importer* importerOf(const fs::path& path)
     return found == importers.end() ? nullptr : *found;
 }
 
-std::string knownFormats()
+/// "rank2" comes before "rank10".
+bool comesNaturallyBefore(const fs::path& a, const fs::path& b)
 {
-    std::vector<std::string_view> names;
-    std::ranges::transform(importers, std::back_inserter(names), &Importer::description);
-    return fmt::format("Warpline reads {}", fmt::join(names, ", "));
+    return strverscmp(a.c_str(), b.c_str()) < 0;
 }
 
+std::vector<FoundTrace> findAtFixedPlaces(const fs::path& folder)
+{
+    for (const Importer* importer : importers) {
+        for (const fs::path& top : {folder, folder.parent_path()}) {
+            const fs::path entry = top / importer->entryPath;
+            if (!importer->entryPath.empty() && (top == folder || entry.parent_path() == folder) && fs::exists(entry))
+                return {{importer, entry}};
+        }
+    }
+    return {};
+}
+
+std::vector<FoundTrace> findFilesOfRanks(const fs::path& folder, const std::map<const Importer*, Paths>& recognised)
+{
+    std::vector<FoundTrace> found;
+    for (const auto& [importer, files] : recognised) {
+        Paths parts = importer->chooseRanks(files);
+        std::ranges::sort(parts, comesNaturallyBefore);
+        if (!parts.empty())
+            found.push_back({importer, parts.size() == 1 ? parts.front() : folder, parts});
+    }
+    return found;
+}
+
+/// An archive comes first, then a recording, and files of ranks last: those may be exports of the others.
 FoundTrace findInFolder(const fs::path& folder)
 {
     std::vector<FoundTrace> found;
+    std::map<const Importer*, Paths> ofRanks;
     std::string unreadable;
     for (const auto& entry : fs::directory_iterator(folder)) {
         try {
-            if (const Importer* importer = entry.is_regular_file() ? importerOf(entry.path()) : nullptr)
+            const Importer* importer = entry.is_regular_file() ? importerOf(entry.path()) : nullptr;
+            if (importer && importer->chooseRanks)
+                ofRanks[importer].push_back(entry.path());
+            else if (importer)
                 found.push_back({importer, entry.path()});
             else if (entry.path().extension() == ".otf2")
                 unreadable = entry.path().string() + ": the file is empty or damaged";
@@ -47,18 +78,18 @@ FoundTrace findInFolder(const fs::path& folder)
             unreadable = error.what();
         }
     }
-    for (const Importer* importer : importers) {
-        for (const fs::path& top : {folder, folder.parent_path()}) {
-            const fs::path entry = top / importer->entryPath;
-            if (found.empty() && !importer->entryPath.empty() && (top == folder || entry.parent_path() == folder)
-                && fs::exists(entry))
-                found.push_back({importer, entry});
-        }
-    }
-    std::ranges::sort(found, {}, &FoundTrace::entry);
+    const auto isStaged = [](const FoundTrace& trace) { return trace.importer->stage != nullptr; };
+    if (!std::ranges::all_of(found, isStaged))
+        std::erase_if(found, isStaged);
+    if (found.empty())
+        found = findAtFixedPlaces(folder);
+    if (found.empty())
+        found = findFilesOfRanks(folder, ofRanks);
+
+    std::ranges::sort(found, {}, &FoundTrace::parts);
     if (found.size() > 1) {
         throw Error(fmt::format("{}: the folder holds several traces. Name one, such as {}", folder.string(),
-                                found.front().entry.filename().string()));
+                                found.front().parts.front().filename().string()));
     }
     if (found.empty() && !unreadable.empty())
         throw Error(unreadable);
@@ -68,6 +99,21 @@ FoundTrace findInFolder(const fs::path& folder)
 }
 
 } // namespace
+
+std::string knownFormats()
+{
+    std::vector<std::string_view> names;
+    std::ranges::transform(importers, std::back_inserter(names), &Importer::description);
+    return fmt::format("Warpline reads {}", fmt::join(names, ", "));
+}
+
+Paths FoundTrace::files() const
+{
+    Paths all;
+    for (const fs::path& part : parts)
+        std::ranges::move(importer->filesOf(part), std::back_inserter(all));
+    return all;
+}
 
 void addImporter(const Importer& importer)
 {
@@ -84,9 +130,10 @@ try {
         throw Error(fmt::format("{}: a trace must be a file or a folder, not a pipe or a device", path.string()));
     if (const Importer* importer = importerOf(path))
         return {importer, fs::canonical(fs::absolute(path).parent_path()) / path.filename()};
-    throw Error(fmt::format("{}: {}. {}", path.string(),
-                            fs::is_empty(path) ? "the file is empty" : "the file does not open a trace",
-                            knownFormats()));
+    if (fs::is_empty(path))
+        throw Error(fmt::format("{}: the file is empty. {}", path.string(), knownFormats()));
+    throw Error(fmt::format("{}: the file does not open a trace; it seems to be {}. {}", path.string(),
+                            describeFileType(path), knownFormats()));
 } catch (const fs::filesystem_error& error) {
     throw Error(fmt::format("{}: {}", path.string(), error.code().message()));
 }

@@ -44,6 +44,9 @@ struct Importer {
 /// For a format whose code builds on the model, and so cannot be in its list. Call it before any trace is opened.
 void addImporter(const Importer& importer);
 
+/// The sentence, with no full stop, that ends a message about a file that is no trace.
+std::string knownFormats();
+
 struct FoundTrace {
     const Importer* importer;
     std::filesystem::path entry; ///< For several files of ranks, their folder.

@@ -1,11 +1,14 @@
 #include "model/query/trace.h"
 
 #include "model/import/importer.h"
+#include "model/import/staging/stage_trace.h"
 #include "model/index/build/builder.h"
 #include "model/index/cache.h"
 #include "model/view/annotations.h"
 
 #include <tbb/task_arena.h>
+
+#include <cmath>
 
 namespace warpline {
 namespace {
@@ -20,6 +23,17 @@ struct ConversionFolder {
 
     std::filesystem::path path;
 };
+
+/// The share of the first open that staging takes, roughly.
+constexpr double stagingShare = 0.7;
+
+/// The same, with progress that runs from `from` to `to`.
+OpenOptions partOfOpening(OpenOptions options, double from, double to)
+{
+    if (options.progress)
+        options.progress = [whole = options.progress, from, to](double done) { whole(std::lerp(from, to, done)); };
+    return options;
+}
 
 FoundTrace convertTrace(const FoundTrace& found, const std::filesystem::path& scratch, const std::stop_token& stop)
 {
@@ -37,9 +51,14 @@ FoundTrace convertTrace(const FoundTrace& found, const std::filesystem::path& sc
 Trace Trace::open(const std::filesystem::path& path, const OpenOptions& options)
 {
     const FoundTrace found = findTrace(path);
-    return Trace(cachedIndex(found.importer->filesOf(found.entry), [&](const File& file) {
+    return Trace(cachedIndex(found.files(), [&](const File& file) {
         const ConversionFolder converted{
             std::filesystem::path(file.path()).replace_extension(".converted.warpline-part")};
+        if (found.importer->stage) {
+            const auto source = stageTrace(found, converted.path, partOfOpening(options, 0, stagingShare));
+            buildIndex(*source, file, partOfOpening(options, stagingShare, 1));
+            return;
+        }
         const FoundTrace readable = found.importer->convert ? convertTrace(found, converted.path, options.stop) : found;
         buildIndex(*readable.importer->open(readable.entry, options.stop), file, options);
     }));

@@ -13,8 +13,7 @@ namespace {
 /// None if the trace has gone: an open one can still be exported from its index.
 Paths filesOnDisk(const std::filesystem::path& trace)
 try {
-    const FoundTrace found = findTrace(trace);
-    return found.importer->filesOf(found.entry);
+    return findTrace(trace).files();
 } catch (const Error&) {
     return {};
 }

@@ -47,6 +47,9 @@ private:
     std::uint32_t m_ranks = 0;
 };
 
+/// Those who read runs look for a stop after this many events.
+inline constexpr std::uint64_t progressStride = 1 << 14;
+
 /// Gives the events of some runs in the order of EventHead::key().
 class RunMerger {
 public:

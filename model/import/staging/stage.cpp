@@ -41,7 +41,8 @@ FunctionId Stage::function(std::string_view name, Group group, std::string_view 
 {
     const std::scoped_lock lock(m_mutex);
     return idOfKey(m_functions, static_cast<char>(group) + valid(name), [&](const std::string& key) {
-        m_definitions.functions.push_back({.rawName = key.substr(1), .group = group, .file = valid(file), .line = line});
+        m_definitions.functions.push_back(
+            {.rawName = key.substr(1), .group = group, .file = valid(file), .line = line});
     });
 }
 

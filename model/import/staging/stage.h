@@ -6,9 +6,6 @@
 #include "model/index/build/progress.h"
 #include "model/index/build/source.h"
 
-
-
-
 namespace warpline {
 
 /// A process of one file. It is not yet a rank.

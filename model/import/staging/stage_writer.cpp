@@ -98,7 +98,8 @@ void StageWriter::needRank(ProcessId rank)
 void StageWriter::message(NoteKind kind, const MessageEnd& end, Edge edge)
 {
     needRank(end.peer);
-    note(kind, edge, {indexOf(end.kind), indexOf(end.peer), indexOf(end.communicator), end.tag, end.bytes, end.request});
+    note(kind, edge,
+         {indexOf(end.kind), indexOf(end.peer), indexOf(end.communicator), end.tag, end.bytes, end.request});
 }
 
 void StageWriter::send(const MessageEnd& end, Edge edge)
@@ -155,6 +156,14 @@ void StageWriter::oneSided(OneSidedKind kind, ProcessId peer, StringId window, s
 void StageWriter::sample(CounterId counter, std::uint64_t value)
 {
     note(NoteKind::Sample, Edge::Start, {indexOf(counter), value});
+}
+
+void StageWriter::copy(TrackId track, const EventHead& head, std::span<const std::uint8_t> notes)
+{
+    add(track, head);
+    m_last->heads.back().noteBytes = static_cast<std::uint32_t>(notes.size());
+    m_last->notes.insert(m_last->notes.end(), notes.begin(), notes.end());
+    m_bytes += notes.size();
 }
 
 void StageWriter::flush()

@@ -1,8 +1,8 @@
 // Puts events on the tracks of a stage. Each thread has a writer of its own, which holds up to 16 MiB.
 #pragma once
 
-#include "model/import/staging/staged_event.h"
 #include "model/import/staging/spool.h"
+#include "model/import/staging/staged_event.h"
 
 namespace warpline {
 
@@ -53,6 +53,9 @@ public:
 
     /// Happens at the event's start. `value` is the bits of the counter's type.
     void sample(CounterId counter, std::uint64_t value);
+
+    /// An event that has been read back from the spool.
+    void copy(TrackId track, const EventHead& head, std::span<const std::uint8_t> notes);
 
     /// Hands all events to the spool. Call it before the writer goes.
     void flush();

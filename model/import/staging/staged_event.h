@@ -33,10 +33,7 @@ struct EventHead {
     std::uint8_t unused = 0;
 
     /// Outer intervals come before inner ones, and all of them before what has only a time.
-    auto key() const
-    {
-        return std::tuple(span.start, kind < EventKind::Begin ? span.start - span.end - 1 : 0, order);
-    }
+    auto key() const { return std::tuple(span.start, kind < EventKind::Begin ? span.start - span.end - 1 : 0, order); }
 };
 
 enum class NoteKind : std::uint8_t {
@@ -62,7 +59,8 @@ struct Note {
 };
 
 /// Returns the end of what it wrote, at most `longestNote` bytes.
-inline std::uint8_t* encodeNote(std::uint8_t* out, NoteKind kind, Edge edge, std::initializer_list<std::uint64_t> values)
+inline std::uint8_t* encodeNote(std::uint8_t* out, NoteKind kind, Edge edge,
+                                std::initializer_list<std::uint64_t> values)
 {
     *out++ = static_cast<std::uint8_t>(kind);
     *out++ = static_cast<std::uint8_t>(values.size() << 1 | indexOf(edge));
