@@ -1,5 +1,6 @@
 #include "model/import/importer.h"
 
+#include "model/import/chrome/source.h"
 #include "model/import/file_type.h"
 #include "model/import/otf2/source.h"
 #include "model/trace/errors.h"
@@ -17,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<const Importer*> importers{&otf2::importer};
+std::vector<const Importer*> importers{&otf2::importer, &chrome::importer};
 
 const Importer* importerOf(const fs::path& path)
 {
