@@ -16,6 +16,13 @@ pkg_check_modules(DW REQUIRED IMPORTED_TARGET libdw)
 pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 
+# OTF 1 has no pkg-config file. Debian renames it, since its libotf is a font library with an otf.h of its own.
+find_path(WARPLINE_OTF_INCLUDE_DIR NAMES open-trace-format/otf.h OTF_RStream.h PATH_SUFFIXES otf REQUIRED)
+find_library(WARPLINE_OTF_LIBRARY NAMES open-trace-format otf REQUIRED)
+add_library(OTF::OTF UNKNOWN IMPORTED)
+set_target_properties(OTF::OTF PROPERTIES IMPORTED_LOCATION ${WARPLINE_OTF_LIBRARY}
+    INTERFACE_INCLUDE_DIRECTORIES ${WARPLINE_OTF_INCLUDE_DIR} INTERFACE_LINK_LIBRARIES ZLIB::ZLIB)
+
 find_package(Qt6 6.4 QUIET COMPONENTS Widgets Svg)
 set(WARPLINE_WITH_QT ${Qt6_FOUND})
 if(NOT WARPLINE_WITH_QT)

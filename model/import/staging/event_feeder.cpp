@@ -121,9 +121,9 @@ void EventFeeder::applyNote(const Note& note, std::optional<std::uint64_t> ticke
         return describeStagedWork(m_builder.openWork(ticket.value()).row, note);
     case NoteKind::Correlation:
         if (!ticket)
-            m_builder.launch({LaunchKind::Correlation, values[0]});
+            m_builder.launch({static_cast<LaunchKind>(values[1]), values[0]});
         else if (LaunchKey& key = m_builder.openWork(*ticket).launch; !m_straddling && key.kind == LaunchKind::None)
-            key = {LaunchKind::Correlation, values[0]};
+            key = {static_cast<LaunchKind>(values[1]), values[0]};
         return;
     case NoteKind::Send:
     case NoteKind::Receive:

@@ -86,7 +86,12 @@ void StageWriter::fact(StringId name, ValueType type, std::uint64_t value)
 
 void StageWriter::correlation(std::uint64_t id)
 {
-    note(NoteKind::Correlation, Edge::Start, {id});
+    launch({LaunchKind::Correlation, id});
+}
+
+void StageWriter::launch(LaunchKey key)
+{
+    note(NoteKind::Correlation, Edge::Start, {key.value, indexOf(key.kind)});
 }
 
 void StageWriter::needRank(ProcessId rank)

@@ -36,6 +36,9 @@ public:
     /// On a call: it launches what has the same id in its process. On work or a range: that call launched it.
     void correlation(std::uint64_t id);
 
+    /// The same for a format that has no ids, whose launches pair up with their work in order.
+    void launch(LaunchKey key);
+
     /// As in LocationBuilder. `peer` is a world rank, whose file may be absent.
     void send(const MessageEnd& end, Edge edge = Edge::Start);
     void receive(const MessageEnd& end, Edge edge = Edge::End);
