@@ -24,6 +24,21 @@ int runStats(const StatsOptions& options)
     return 0;
 }
 
+/// Nsight Systems' reports are told by their columns, which have their unit in brackets.
+std::string reportsHelp()
+{
+    std::string own;
+    std::string nsight;
+    for (const Report& report : allReports()) {
+        if (report.columns.front().ends_with(')'))
+            nsight += fmt::format("\n  {:<23}{}", report.name, report.title.substr(0, report.title.find(',')));
+        else
+            own += fmt::format("\n  {:<14}{}", report.name, fmt::join(report.columns, " "));
+    }
+    return fmt::format("Reports and their columns:{}\n\nReports with the columns of `nsys stats`, for any trace:{}",
+                       own, nsight);
+}
+
 } // namespace
 
 Action defineStats(CLI::App& parser)
@@ -34,10 +49,7 @@ Action defineStats(CLI::App& parser)
     addOutputOptions(parser, options->output);
     addScopeOptions(parser, options->scope);
 
-    std::string footer = "Reports and their columns:";
-    for (const Report& report : allReports())
-        footer += fmt::format("\n  {:<14}{}", report.name, fmt::join(report.columns, " "));
-    parser.footer(footer);
+    parser.footer(reportsHelp());
     return [options](const auto&) { return runStats(*options); };
 }
 

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <utf8cpp/utf8.h>
 
+#include <algorithm>
 #include <cmath>
 #include <ostream>
 #include <utility>
@@ -36,8 +37,26 @@ void appendJsonText(std::string& line, std::string_view text)
     line += nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
-void appendCell(std::string& line, const Cell& cell, const CellSyntax& syntax)
+/// The columns of Nsight Systems have their unit in brackets, and a fixed number of decimals.
+bool isNsightColumn(std::string_view column)
 {
+    return column.ends_with(" (ns)") || column.ends_with(" (MB)") || column.ends_with(" (%)");
+}
+
+std::string nsightFigure(std::string_view column, double value)
+{
+    if (column.ends_with(" (MB)"))
+        return fmt::format("{:.3f}", value);
+    // That tool rounds an exact half up, and fmt to even. The product is exact in a long double.
+    return fmt::format("{:.1f}", std::round(value * 10.0L) / 10);
+}
+
+void appendCell(std::string& line, std::string_view column, const Cell& cell, const CellSyntax& syntax)
+{
+    if (const double* real = std::get_if<double>(&cell); real && isNsightColumn(column)) {
+        line += nsightFigure(column, *real);
+        return;
+    }
     std::visit(
         [&]<class Value>(const Value& value) {
             if constexpr (std::is_same_v<Value, std::monostate>)
@@ -53,15 +72,16 @@ void appendCell(std::string& line, const Cell& cell, const CellSyntax& syntax)
 void writeCsvTable(std::ostream& out, const std::vector<std::string_view>& columns,
                    const std::function<void(const RowSink&)>& produce)
 {
+    const char* const lineEnd = std::ranges::any_of(columns, isNsightColumn) ? "\n" : "\r\n";
     std::string line;
     const auto writeRow = [&](std::span<const Cell> cells) {
         line.clear();
         for (const Cell& cell : cells) {
             if (&cell != cells.data())
                 line += ',';
-            appendCell(line, cell, {"", appendCsvText});
+            appendCell(line, columns[&cell - cells.data()], cell, {"", appendCsvText});
         }
-        out << line << "\r\n";
+        out << line << lineEnd;
     };
     // The heading waits, so that a query that is refused leaves nothing that looks like an empty table.
     bool headed = false;
@@ -94,7 +114,7 @@ void writeJsonTable(std::ostream& out, const std::vector<std::string_view>& colu
         auto key = keys.begin();
         for (const Cell& cell : cells) {
             line += *key++;
-            appendCell(line, cell, {"null", appendJsonText});
+            appendCell(line, columns[&cell - cells.begin()], cell, {"null", appendJsonText});
         }
         out << line << '}';
     });

@@ -47,15 +47,20 @@ std::string readableFigure(std::string_view column, Number value)
         return "-";
     if (isInstantColumn(column))
         return formatInstant(Nanoseconds{static_cast<std::int64_t>(value)});
-    if (column.ends_with("_ns"))
+    if (column.ends_with("_ns") || column.ends_with(" (ns)"))
         return formatDuration(real);
+    if (column.ends_with(" (MB)"))
+        return formatBytes(real * 1e6);
+    if (column.ends_with(" (%)"))
+        return fmt::format("{:.1f}", real);
     if (column == "bytes_per_s")
         return formatBytes(real) + "/s";
     if (column.ends_with("bytes"))
         return formatBytes(real);
     if constexpr (std::is_floating_point_v<Number>)
         return fmt::format("{:.6g}", value);
-    else if (column == "calls" || column == "count" || column == "samples" || column == "unmatched")
+    else if (column == "calls" || column == "count" || column == "samples" || column == "unmatched"
+             || column == "Instances" || column == "Num Calls" || column == "Count")
         return formatCount(static_cast<std::uint64_t>(value));
     else
         return fmt::to_string(value);
@@ -81,6 +86,8 @@ std::string readableHeading(std::string_view column)
         return "rate";
     if (column.ends_with("_ns"))
         column.remove_suffix(3);
+    if (column.ends_with(" (ns)") || column.ends_with(" (MB)"))
+        column.remove_suffix(5);
     std::string heading(column);
     std::ranges::replace(heading, '_', ' ');
     return heading;

@@ -14,12 +14,20 @@ Report collectivesReport();
 Report callTreeReport();
 Report ioReport();
 Report countersReport();
+Report nsightKernelsReport();
+Report nsightApiReport();
+Report nsightMemoryTimeReport();
+Report nsightMemorySizeReport();
+Report nsightRangesReport();
 
 std::span<const Report> allReports()
 {
     static const std::vector<Report> reports{
-        functionsReport(),   kernelsReport(),     launchesReport(), transfersReport(), messagesReport(),
-        messageListReport(), collectivesReport(), callTreeReport(), ioReport(),        countersReport(),
+        functionsReport(),        kernelsReport(),          launchesReport(),
+        transfersReport(),        messagesReport(),         messageListReport(),
+        collectivesReport(),      callTreeReport(),         ioReport(),
+        countersReport(),         nsightKernelsReport(),    nsightApiReport(),
+        nsightMemoryTimeReport(), nsightMemorySizeReport(), nsightRangesReport(),
     };
     return reports;
 }
