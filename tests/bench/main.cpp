@@ -1,5 +1,6 @@
-// warpline_bench [--events=N] [TRACE...] [Google Benchmark's options]. Without a TRACE it generates its own.
+// warpline_bench [--events=N] [--kineto=BYTES] [TRACE...] [Google Benchmark's options].
 #include "tests/bench/frame_bench.h"
+#include "tests/bench/kineto_trace.h"
 #include "tests/bench/model_bench.h"
 #include "tests/bench/synthetic_trace.h"
 #include "tests/bench/window_bench.h"
@@ -14,8 +15,9 @@ namespace {
 
 void printBenchUsage()
 {
-    fmt::print("Usage: ./dev bench [--events=N] [TRACE...] [OPTIONS]\n\n"
-               "Without a TRACE it generates three in $TMPDIR, of N events each; the default is 1e7.\n\n");
+    fmt::print("Usage: ./dev bench [--events=N] [--kineto=BYTES] [TRACE...] [OPTIONS]\n\n"
+               "Without a TRACE it generates three in $TMPDIR, of N events each; the default is 1e7.\n"
+               "With --kineto it generates PyTorch traces of BYTES and of a tenth of that, and only opens them.\n\n");
     benchmark::PrintDefaultHelp();
 }
 
@@ -40,13 +42,21 @@ void registerTrace(const std::filesystem::path& path, const std::filesystem::pat
     registerWindowBenchmark(label, trace);
 }
 
+std::uint64_t numberInOption(const std::string& option)
+{
+    return static_cast<std::uint64_t>(std::max(0.0, std::atof(&option[option.find('=') + 1])));
+}
+
 void runBenchmarks(const std::vector<std::string>& arguments)
 {
     std::uint64_t events = 10'000'000;
+    std::uint64_t kinetoBytes = 0;
     std::vector<std::filesystem::path> traces;
     for (const std::string& argument : arguments) {
         if (argument.starts_with("--events="))
-            events = static_cast<std::uint64_t>(std::max(0.0, std::atof(&argument[argument.find('=') + 1])));
+            events = numberInOption(argument);
+        else if (argument.starts_with("--kineto="))
+            kinetoBytes = std::max<std::uint64_t>(numberInOption(argument), 10'000'000);
         else if (argument.starts_with("-"))
             throw Error(fmt::format("There is no option {}. See --help.", argument));
         else
@@ -57,7 +67,14 @@ void runBenchmarks(const std::vector<std::string>& arguments)
 
     const test::ScratchFolder folder;
     const test::ScratchCache cache;
-    if (traces.empty()) {
+    if (kinetoBytes > 0) {
+        for (const std::uint64_t bytes : {kinetoBytes / 10, kinetoBytes}) {
+            const std::string label = fmt::format("kineto-{}MB", bytes / 1'000'000);
+            fmt::print(stderr, "Generating {}\n", label);
+            writeKinetoTrace(folder / (label + ".json"), bytes);
+            registerOpenBenchmarks(label, folder / (label + ".json"), cache.path());
+        }
+    } else if (traces.empty()) {
         fmt::print(stderr, "Generating three traces of {} events\n", events);
         writeStencilTrace(traces.emplace_back(folder / "stencil-16"), 16, events);
         writeStencilTrace(traces.emplace_back(folder / "stencil-64"), 64, events);

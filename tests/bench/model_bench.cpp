@@ -3,8 +3,11 @@
 #include "model/query/functions.h"
 
 #include <benchmark/benchmark.h>
+#include <malloc.h>
 #include <otf2/otf2.h>
+#include <simdjson.h>
 
+#include <fstream>
 #include <random>
 
 namespace warpline::bench {
@@ -66,9 +69,43 @@ void measureLibotf2(benchmark::State& state, const std::filesystem::path& anchor
         state.counters["events"] = static_cast<double>(readWithLibotf2(anchor));
 }
 
+/// The baseline for JSON: one thread builds simdjson's tree of a file that is already in memory. A parser that is
+/// `reused` has its pages from an earlier parse.
+void measureSimdjson(benchmark::State& state, const std::filesystem::path& file, bool reused)
+{
+    const simdjson::padded_string text = simdjson::padded_string::load(file.string());
+    simdjson::dom::parser kept;
+    if (reused)
+        benchmark::DoNotOptimize(kept.parse(text).error());
+    for ([[maybe_unused]] auto iteration : state) {
+        simdjson::dom::parser fresh;
+        if (const simdjson::error_code error = (reused ? kept : fresh).parse(text).error())
+            state.SkipWithError(simdjson::error_message(error));
+    }
+    state.SetBytesProcessed(state.iterations() * static_cast<std::int64_t>(text.size()));
+}
+
+void resetPeakMemory()
+{
+    malloc_trim(0);
+    std::ofstream("/proc/self/clear_refs") << 5;
+}
+
+/// Of the whole process, mapped pages included.
+double peakMebibytes()
+{
+    std::ifstream status("/proc/self/status");
+    std::string word;
+    while (status >> word && word != "VmHWM:") { }
+    double kibibytes = 0;
+    status >> kibibytes;
+    return kibibytes / 1024;
+}
+
 void measureFirstOpen(benchmark::State& state, const std::filesystem::path& anchor, const std::filesystem::path& cache)
 {
     double events = 0;
+    resetPeakMemory();
     for ([[maybe_unused]] auto iteration : state) {
         state.PauseTiming();
         std::filesystem::remove_all(cache);
@@ -79,6 +116,7 @@ void measureFirstOpen(benchmark::State& state, const std::filesystem::path& anch
     for (const auto& entry : std::filesystem::recursive_directory_iterator(cache))
         bytes += entry.is_regular_file() ? static_cast<double>(entry.file_size()) : 0;
     state.counters["events"] = events;
+    state.counters["peak_MiB"] = peakMebibytes();
     state.counters["index_bytes_per_event"] = bytes / events;
 }
 
@@ -119,6 +157,10 @@ void registerOpenBenchmarks(const std::string& label, const std::filesystem::pat
 {
     if (anchor.extension() == ".otf2")
         registerTimed(label + "/libotf2_read", &measureLibotf2, anchor);
+    if (anchor.extension() == ".json") {
+        registerTimed(label + "/simdjson_parse", &measureSimdjson, anchor, false);
+        registerTimed(label + "/simdjson_parse_again", &measureSimdjson, anchor, true);
+    }
     registerTimed(label + "/first_open", &measureFirstOpen, anchor, cache);
     registerTimed(label + "/reopen", &measureReopen, anchor);
 }

@@ -7,7 +7,7 @@
 
 namespace warpline::bench {
 
-/// libotf2 alone, a first open, and a reopen. The first open empties `cache`, which must be the index cache.
+/// libotf2 or simdjson alone, a first open, and a reopen. The first open empties `cache`, the index cache.
 void registerOpenBenchmarks(const std::string& label, const std::filesystem::path& anchor,
                             const std::filesystem::path& cache);
 
