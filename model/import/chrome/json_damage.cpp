@@ -9,16 +9,6 @@
 #include <algorithm>
 
 namespace warpline::chrome {
-namespace {
-
-char lastMarkBefore(std::string_view text, std::size_t at)
-{
-    while (at > 0 && isJsonSpace(text[at - 1]))
-        --at;
-    return at > 0 ? text[at - 1] : '\0';
-}
-
-} // namespace
 
 std::size_t lengthOfDamage(std::string_view text)
 {
@@ -34,9 +24,12 @@ std::size_t lengthOfDamage(std::string_view text)
 
 std::optional<std::size_t> findEndOfEvents(std::string_view text, bool withinObject)
 {
-    int triesLeft = 16; // Each reads all the rest.
+    int triesLeft = 32; // Each reads all the rest.
     for (std::size_t at = text.find(']'); at != std::string_view::npos && triesLeft > 0; at = text.find(']', at + 1)) {
-        if (lastMarkBefore(text, at) != '}' && (at == 0 || !isJsonSpace(text[at - 1])))
+        const std::size_t following = pastSpace(text, at + 1);
+        const bool keyFollows
+            = text.substr(following, 1) == "," && text.substr(pastSpace(text, following + 1), 1) == "\"";
+        if (following < text.size() && !(withinObject && (keyFollows || text[following] == '}')))
             continue;
         --triesLeft;
         const std::string whole = (withinObject ? "{\"\":[" : "[") + std::string(text.substr(at));

@@ -44,7 +44,7 @@ bool Framer::next(Batch& batch)
             continue;
         logHere().addSeparator(0, commas, m_commasDue.value_or(commas));
         batch.place = m_input.place();
-        batch.text.assign("[").append(m_input.peek(length)).append("]");
+        batch.text.assign(1, '[').append(m_input.peek(length)).push_back(']');
         m_input.skip(length);
         m_commasDue = 1;
         m_gaveEvents = true;
@@ -98,7 +98,12 @@ bool Framer::atEndOfEvents()
     const std::size_t following = pastSeparators(text, 1);
     if (following == text.size())
         return true;
-    return text[0] == ']' && text[following] != '{' && text[following] != '[';
+    if (text[0] != ']')
+        return false;
+    const bool keyFollows = text[following] == '"' && text[pastSpace(text, 1)] == ',';
+    if (m_form == Form::Object && (keyFollows || text[following] == '}'))
+        return true;
+    return text.find("\"ph\"") == std::string_view::npos; // Else it is a stray bracket among the events.
 }
 
 void Framer::skipDamage()

@@ -96,14 +96,18 @@ public:
     }
 
 private:
+    /// Only inlined functions may take it. Otherwise the compiler copies each through memory, which stalls the parse.
     struct Member {
         std::string_view key;
         ondemand::value value;
         std::string_view token; ///< The whole of a string or word, but only the bracket of anything else.
     };
 
-    [[gnu::always_inline]] Member memberOf(ondemand::field& field)
+    [[gnu::always_inline]] Member memberOf(simdjson::simdjson_result<ondemand::field>& result)
     {
+        if (result.error() != simdjson::SUCCESS)
+            rejectBatch();
+        ondemand::field& field = result.value_unsafe();
         Member member{{}, field.value(), field.value().raw_json_token()};
         while (member.token.size() > 1 && static_cast<unsigned char>(member.token.back()) <= ' ')
             member.token.remove_suffix(1);
@@ -121,24 +125,20 @@ private:
     [[gnu::always_inline]] std::string_view textOf(Member& member)
     {
         const std::string_view token = member.token;
-        if (token[0] != '"')
-            return unquotedText(member);
-        if (m_hasEscapes && token.find('\\') != std::string_view::npos)
-            return member.value.get_string();
-        if (token.size() < 2 || token.back() != '"')
+        if (token[0] == '"' && !(m_hasEscapes && token.find('\\') != std::string_view::npos))
+            return {token.data() + 1, token.size() - 2};
+        if (token[0] == '"' || token[0] == '[' || token[0] == '{')
+            return slowText(member.value, token[0]);
+        if (!isJsonWord(token))
             rejectBatch();
-        return {token.data() + 1, token.size() - 2};
+        return token;
     }
 
-    std::string_view unquotedText(Member& member)
+    [[gnu::noinline]] std::string_view slowText(ondemand::value value, char first)
     {
-        if (member.token[0] == '[')
-            return compacted(member.value.get_array().value().raw_json());
-        if (member.token[0] == '{')
-            return compacted(member.value.get_object().value().raw_json());
-        if (!isJsonWord(member.token))
-            rejectBatch();
-        return member.token;
+        if (first == '"')
+            return value.get_string();
+        return compacted(first == '[' ? value.get_array().value().raw_json() : value.get_object().value().raw_json());
     }
 
     std::string_view labelOf(Member& member) { return member.token == "null" ? std::string_view() : textOf(member); }
@@ -185,9 +185,9 @@ private:
         return {begin, std::size_t(end - begin)};
     }
 
-    void readArguments(ondemand::object object)
+    [[gnu::flatten, gnu::noinline]] void readArguments(ondemand::object object)
     {
-        for (ondemand::field field : object) {
+        for (auto field : object) {
             Member member = memberOf(field);
             Argument& argument = m_arguments.emplace_back();
             argument.name = member.key;
@@ -209,7 +209,7 @@ private:
     {
         const std::string_view key = member.key;
         if (key == "id2" && member.token[0] == '{') {
-            for (ondemand::field field : member.value.get_object()) {
+            for (auto field : member.value.get_object()) {
                 Member inner = memberOf(field);
                 event.id = labelOf(inner);
                 event.localId = inner.key == "local";
@@ -229,13 +229,13 @@ private:
         }
     }
 
-    void readEvent(ondemand::object& object, std::uint64_t order)
+    [[gnu::flatten, gnu::noinline]] void readEvent(ondemand::object object, std::uint64_t order)
     {
-        Event& event = m_events.emplace_back();
+        Event& event = m_events.emplace_back(m_blank);
         event.order = order;
         std::string_view boundId;
         bool empty = true;
-        for (ondemand::field field : object) {
+        for (auto field : object) {
             empty = false;
             Member member = memberOf(field);
             const std::string_view key = member.key;
@@ -273,6 +273,7 @@ private:
     }
 
     ondemand::parser m_parser;
+    Event m_blank; ///< Copying it is faster than the `rep stos` that clears a new one.
     std::vector<Event> m_events;
     std::vector<Argument> m_arguments;
     std::vector<std::size_t> m_argumentEnds;
