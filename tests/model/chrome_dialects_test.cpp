@@ -3,7 +3,7 @@
 #include "tests/support/compare.h"
 #include "tests/support/suite.h"
 
-namespace warpline::test::json {
+namespace warpline::test::spelled {
 
 class ChromeDialectsTest : public QObject {
     Q_OBJECT
@@ -17,9 +17,9 @@ private slots:
              span("kernel", "k", "1/7", 5, 2,
                   "'device':1,'stream':7,'correlation':4,'grid':[8, 4, 1],'block':[32,1,1],'registers per thread':20,"
                   "'shared memory':0"),
-             event('s', "ac2g", "50/50", 2, "'cat':'ac2g','id':4"), span("gpu_user_annotation", "step", "1/7", 5, 2),
+             record('s', "ac2g", "50/50", 2, "'cat':'ac2g','id':4"), span("gpu_user_annotation", "step", "1/7", 5, 2),
              span("overhead", "flush", "-1/0", 3, 1), span("Trace", "Profiler", "'Spans'/'P'", 0, 30),
-             event('i', "Start", "'Traces'/'P'", 0, "'s':'g'"), named("process", "2/0", "python")},
+             record('i', "Start", "'Traces'/'P'", 0, "'s':'g'"), named("process", "2/0", "python")},
             "'distributedInfo':{'rank':0}");
         COMPARE_TEXT(rows(trace),
                      "Rank 0 · Thread 50 | Rank 0 · Thread 0 | Rank 0 · Profiler overhead | Rank 0 · GPU 1 · stream 7");
@@ -40,6 +40,14 @@ private slots:
         COMPARE_TEXT(rows(trace), "Process 50 · Thread 50 | Process 50 · GPU 0 · stream 9");
         VERIFY_CONTAINS(reportText(trace, "transfers"), "DtoH,1,4000,4000,");
         COMPARE_TEXT(factsAt(trace, 1, 0, 3), "Correlation=1, Source memory=device, Target memory=pinned");
+    }
+
+    void anAnnotationMayOutlastTheFunctionThatBeganIt()
+    {
+        const Trace trace
+            = open({span("python_function", "enter", "5/5", 0, 2), span("user_annotation", "step", "5/5", 1, 8)});
+        COMPARE_TEXT(functionsText(trace), "enter 1 2000 2000, step 1 8000 8000");
+        COMPARE_TEXT(problemsText(trace), "");
     }
 
     void kernelsThatOverlapOnAStreamKeepTheirLengths()
@@ -68,7 +76,7 @@ private slots:
     void memoryEventsAreCounters()
     {
         const auto memory = [](double time, std::string_view arguments) {
-            return event('i', "[memory]", "5/5", time, fmt::format("'args':{{{}}}", arguments));
+            return record('i', "[memory]", "5/5", time, fmt::format("'args':{{{}}}", arguments));
         };
         const Trace trace = open({memory(1, "'Device Type':1,'Device Id':2,'Total Allocated':10,'Total Reserved':64"),
                                   memory(3, "'Device Type':0,'Device Id':-1,'Bytes':-30"),
@@ -132,8 +140,8 @@ private slots:
             {timed("hipLaunchKernel", "2/70", 1000, 4900, ""), timed("hsa_signal_store", "3/70", 3900, 4800, ""),
              timed("k(int)", "7/1", 6250, 9000, ",'dev-id':'1','stream-id':'3'"),
              timed("CopyDeviceToHost", "1/0", 9500, 9900, ",'dev-id':'1','stream-id':'3'"),
-             event('s', "dep", "2/70", 4, "'cat':'DataFlow','id':0"),
-             event('t', "dep", "7/1", 6, "'cat':'DataFlow','id':0"), named("process", "2/0", "CPU HIP API"),
+             record('s', "dep", "2/70", 4, "'cat':'DataFlow','id':0"),
+             record('t', "dep", "7/1", 6, "'cat':'DataFlow','id':0"), named("process", "2/0", "CPU HIP API"),
              named("process", "3/0", "CPU HSA API"), named("process", "1/0", "COPY"), named("process", "7/0", "GPU1")});
         COMPARE_TEXT(rows(trace), "Process 70 · Thread 70 | Process 70 · GPU 1 · stream 3");
         COMPARE_TEXT(functionsText(trace),
@@ -147,8 +155,8 @@ private slots:
     {
         Events events;
         const auto timer = [&](std::string_view name, std::string_view row, double from, double to) {
-            events.push_back(event('B', name, row, from, "'cat':'TAU'"));
-            events.push_back(event('E', name, row, to, "'cat':'TAU'"));
+            events.push_back(record('B', name, row, from, "'cat':'TAU'"));
+            events.push_back(record('E', name, row, to, "'cat':'TAU'"));
         };
         timer("MPI_Send()", "0/0", 0, 2);
         timer("MPI_Recv()", "1/0", 0, 4);
@@ -156,8 +164,8 @@ private slots:
         timer("sweep", "0/1", 5, 8);
         timer("helper", "1/1", 5, 8);
         const std::string_view message = "'cat':'Message','args':{'destNode':1,'message-size':80,'message-tag':6}";
-        events.push_back(event('s', "MPI", "0/0", 1, message));
-        events.push_back(event('f', "MPI", "1/0", 3, message));
+        events.push_back(record('s', "MPI", "0/0", 1, message));
+        events.push_back(record('f', "MPI", "1/0", 3, message));
         const Trace trace = open(events);
         COMPARE_TEXT(rows(trace), "Rank 0 · Thread 0 | Rank 0 · GPU queue 1 | Rank 1 · Thread 0 | Rank 1 · Thread 1");
         COMPARE_TEXT(reportText(trace, "message-list"), "0,1,6,MPI_COMM_WORLD,80,1000,3000");
@@ -216,6 +224,6 @@ private slots:
 
 WARPLINE_SUITE(chrome_dialects, ChromeDialectsTest)
 
-} // namespace warpline::test::json
+} // namespace warpline::test::spelled
 
 #include "chrome_dialects_test.moc"

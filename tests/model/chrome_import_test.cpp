@@ -5,7 +5,7 @@
 
 #include <random>
 
-namespace warpline::test::json {
+namespace warpline::test::spelled {
 
 class ChromeImportTest : public QObject {
     Q_OBJECT
@@ -25,8 +25,8 @@ private slots:
             = open({span("", "a", "1/5", 0, 1), span("", "a", "1/6", 0, 1), span("", "a", "1/10", 0, 1),
                     span("", "a", "2/1", 0, 1), named("process", "1/0", "server"), named("thread", "1/5", "old"),
                     named("thread", "1/5", "pool"), named("thread", "1/6", "pool"), named("thread", "1/7", "unused"),
-                    event('M', "process_sort_index", "2/0", 0, "'args':{'sort_index':-1}"),
-                    event('M', "thread_sort_index", "1/5", 0, "'args':{'sort_index':9}")});
+                    record('M', "process_sort_index", "2/0", 0, "'args':{'sort_index':-1}"),
+                    record('M', "thread_sort_index", "1/5", 0, "'args':{'sort_index':9}")});
         COMPARE_TEXT(rows(trace),
                      "Process 2 · Thread 1 | server (1) · pool (6) | server (1) · Thread 10 | server (1) · pool (5)");
     }
@@ -40,10 +40,10 @@ private slots:
             const std::string row = fmt::format("1/{}", step % 3 + 2);
             events.push_back(span("", "step", row, step * 10, 10));
             events.push_back(span("", "solve", row, step * 10, 7));
-            events.push_back(event('B', "dot", row, step * 10 + 2));
-            events.push_back(event('E', "dot", row, step * 10 + 3));
-            events.push_back(event('b', "load", row, step * 10, fmt::format("'id':{}", step)));
-            events.push_back(event('e', "load", "1/9", step * 10 + 5, fmt::format("'id':{}", step)));
+            events.push_back(record('B', "dot", row, step * 10 + 2));
+            events.push_back(record('E', "dot", row, step * 10 + 3));
+            events.push_back(record('b', "load", row, step * 10, fmt::format("'id':{}", step)));
+            events.push_back(record('e', "load", "1/9", step * 10 + 5, fmt::format("'id':{}", step)));
         }
         std::ranges::shuffle(events, std::mt19937(5));
         const Trace trace = open(events);
@@ -57,8 +57,8 @@ private slots:
     void anEndWithoutABeginIsSkipped()
     {
         const Trace trace
-            = open({event('E', "", "1/1", 0), event('B', "a", "1/1", 1, "'args':{'n':3}"),
-                    event('E', "", "1/1", 4, "'args':{'result':'ok'}"), event('e', "b", "1/1", 5, "'id':1")});
+            = open({record('E', "", "1/1", 0), record('B', "a", "1/1", 1, "'args':{'n':3}"),
+                    record('E', "", "1/1", 4, "'args':{'result':'ok'}"), record('e', "b", "1/1", 5, "'id':1")});
         COMPARE_TEXT(functionsText(trace), "a 1 3000 3000");
         COMPARE_TEXT(factsAt(trace, 0, 0, 2), "n=3, result=ok");
         COMPARE_TEXT(problemsText(trace), "stray-leave 2");
@@ -67,7 +67,7 @@ private slots:
     void aBeginWithoutAnEndLastsToTheEnd()
     {
         const Trace trace
-            = open({event('B', "a", "1/1", 0), event('b', "b", "1/2", 2, "'id':1"), span("", "c", "1/3", 5, 4)});
+            = open({record('B', "a", "1/1", 0), record('b', "b", "1/2", 2, "'id':1"), span("", "c", "1/3", 5, 4)});
         COMPARE_TEXT(functionsText(trace), "a 1 9000 9000, b 1 7000 7000, c 1 4000 4000");
         COMPARE_TEXT(problemsText(trace), "unfinished-call 2");
     }
@@ -75,7 +75,7 @@ private slots:
     void eventsWithoutTimesStayOutOfRangeAndSums()
     {
         const Trace trace = open({span("", "a", "1/1", 9e12, 5), span("", "negative", "1/1", 9e12, -9e12),
-                                  event('X', "endless", "1/1", 3), span("kernel", "lost", "0/7", 0, 2),
+                                  record('X', "endless", "1/1", 3), span("kernel", "lost", "0/7", 0, 2),
                                   "{'ph':'X','name':'timeless','dur':1}"});
         COMPARE_TEXT(functionsText(trace), "a 1 5000 5000");
         QCOMPARE(trace.definitions().duration.count(), 5000);
@@ -92,17 +92,17 @@ private slots:
     void asynchronousEventsPairByCategoryScopeAndId()
     {
         const Trace trace = open({
-            event('b', "a", "1/1", 0, "'cat':'x','id':'0x1'"),
-            event('b', "b", "1/1", 1, "'cat':'y','id':'0x1'"),
-            event('b', "c", "1/1", 2, "'cat':'x','id':'0x1','scope':'s'"),
-            event('b', "a", "2/1", 3, "'cat':'x','id':'0x1'"),
-            event('e', "", "1/2", 4, "'cat':'x','id':'0x1'"),
-            event('e', "", "1/1", 6, "'cat':'y','id':'0x1'"),
-            event('e', "", "1/1", 9, "'cat':'x','id':'0x1','scope':'s'"),
-            event('e', "", "2/1", 13, "'cat':'x','id':'0x1'"),
-            event('S', "old", "1/1", 20, "'id':2"),
-            event('T', "old", "1/1", 21, "'id':2,'args':{'step':'half'}"),
-            event('F', "old", "2/1", 23, "'id':2"),
+            record('b', "a", "1/1", 0, "'cat':'x','id':'0x1'"),
+            record('b', "b", "1/1", 1, "'cat':'y','id':'0x1'"),
+            record('b', "c", "1/1", 2, "'cat':'x','id':'0x1','scope':'s'"),
+            record('b', "a", "2/1", 3, "'cat':'x','id':'0x1'"),
+            record('e', "", "1/2", 4, "'cat':'x','id':'0x1'"),
+            record('e', "", "1/1", 6, "'cat':'y','id':'0x1'"),
+            record('e', "", "1/1", 9, "'cat':'x','id':'0x1','scope':'s'"),
+            record('e', "", "2/1", 13, "'cat':'x','id':'0x1'"),
+            record('S', "old", "1/1", 20, "'id':2"),
+            record('T', "old", "1/1", 21, "'id':2,'args':{'step':'half'}"),
+            record('F', "old", "2/1", 23, "'id':2"),
         });
         COMPARE_TEXT(functionsText(trace), "a 2 14000 14000, b 1 5000 5000, c 1 7000 7000, old 2 3000 3000");
         COMPARE_TEXT(factsAt(trace, 0, 0, 3), "Id=0x1");
@@ -112,8 +112,8 @@ private slots:
     void globalInstantsAreMarkersAndOthersCallsOfNoLength()
     {
         const Trace trace
-            = open({span("", "a", "1/1", 0, 9), event('i', "tick", "1/1", 2),
-                    event('I', "flip", "1/1", 3, "'s':'g','args':{'frame':7}"), event('R', "go", "1/1", 4)});
+            = open({span("", "a", "1/1", 0, 9), record('i', "tick", "1/1", 2),
+                    record('I', "flip", "1/1", 3, "'s':'g','args':{'frame':7}"), record('R', "go", "1/1", 4)});
         COMPARE_TEXT(functionsText(trace), "a 1 9000 9000, tick 1 0 0");
         QCOMPARE(trace.definitions().markers.size(), 2);
         COMPARE_TEXT(trace.definitions().markers[0].text, "flip, frame: 7");
@@ -122,9 +122,9 @@ private slots:
 
     void eachSeriesAndIdIsACounter()
     {
-        const Trace trace = open({event('C', "heap", "1/1", 0, "'args':{'used':1,'free':'8'}"),
-                                  event('C', "heap", "1/2", 1, "'args':{'used':2.5,'note':'none'}"),
-                                  event('C', "heap", "1/1", 2, "'id':4,'args':{'value':-3}")});
+        const Trace trace = open({record('C', "heap", "1/1", 0, "'args':{'used':1,'free':'8'}"),
+                                  record('C', "heap", "1/2", 1, "'args':{'used':2.5,'note':'none'}"),
+                                  record('C', "heap", "1/1", 2, "'id':4,'args':{'value':-3}")});
         COMPARE_TEXT(sortedReport(trace, "counters"),
                      "heap [4],Process 1 · Counters,,1,-3,-3,-3 | heap: free,Process 1 · Counters,,1,8,8,8 | "
                      "heap: used,Process 1 · Counters,,2,1,1.75,2.5");
@@ -133,8 +133,8 @@ private slots:
     void flowsAreFactsOnBothEndsAndMayLackOne()
     {
         const Trace trace
-            = open({span("", "a", "1/1", 0, 4), span("", "b", "1/2", 5, 4), event('s', "post", "1/1", 1, "'id':6"),
-                    event('f', "post", "1/2", 5, "'id':6"), event('f', "post", "1/3", 6, "'id':7")});
+            = open({span("", "a", "1/1", 0, 4), span("", "b", "1/2", 5, 4), record('s', "post", "1/1", 1, "'id':6"),
+                    record('f', "post", "1/2", 5, "'id':6"), record('f', "post", "1/3", 6, "'id':7")});
         COMPARE_TEXT(factsAt(trace, 0, 0, 2), "Flow out=6, Flow=post");
         COMPARE_TEXT(factsAt(trace, 1, 0, 7), "Flow in=6, Flow=post");
         QCOMPARE(trace.definitions().locations.size(), 2);
@@ -144,16 +144,16 @@ private slots:
     void aFlowToAKernelIsItsLaunch()
     {
         const Trace trace = open({span("", "submit", "9/9", 0, 2), span("kernel", "k", "0/7", 5, 2),
-                                  event('s', "go", "9/9", 1, "'id':1"), event('f', "go", "0/7", 5, "'id':1,'bp':'e'"),
-                                  event('X', "submit", "9/9", 3, "'dur':1,'bind_id':'0xa','flow_out':true"),
-                                  event('X', "l", "0/7", 8, "'cat':'kernel','dur':1,'bind_id':'0xa','flow_in':true")});
+                                  record('s', "go", "9/9", 1, "'id':1"), record('f', "go", "0/7", 5, "'id':1,'bp':'e'"),
+                                  record('X', "submit", "9/9", 3, "'dur':1,'bind_id':'0xa','flow_out':true"),
+                                  record('X', "l", "0/7", 8, "'cat':'kernel','dur':1,'bind_id':'0xa','flow_in':true")});
         COMPARE_TEXT(launches(trace), "k 5000<-0, l 8000<-3000");
     }
 
     void samplesAreNamedAfterTheirFrames()
     {
-        const Trace trace = open({event('P', "cycles", "1/1", 0, "'sf':2"), event('P', "cycles", "1/1", 5, "'sf':'2'"),
-                                  span("", "later", "1/1", 8, 1)},
+        const Trace trace = open({record('P', "cycles", "1/1", 0, "'sf':2"),
+                                  record('P', "cycles", "1/1", 5, "'sf':'2'"), span("", "later", "1/1", 8, 1)},
                                  "'stackFrames':{'1':{'name':'main'},'2':{'name':'dot','parent':1}}");
         COMPARE_TEXT(functionsText(trace), "dot 2 0 0, later 1 1000 1000");
         COMPARE_TEXT(factsAt(trace, 0, 0, 5), "Stack=dot ← main");
@@ -161,9 +161,9 @@ private slots:
 
     void onlyAnUnknownPhaseIsAProblem()
     {
-        const Trace trace = open({event('N', "tree", "1/1", 0, "'id':1"), event('O', "tree", "1/1", 1, "'id':1"),
-                                  event('D', "tree", "1/1", 2, "'id':1"), event('c', "clock_sync", "1/1", 2),
-                                  event('?', "odd", "1/1", 2), "{}"});
+        const Trace trace = open({record('N', "tree", "1/1", 0, "'id':1"), record('O', "tree", "1/1", 1, "'id':1"),
+                                  record('D', "tree", "1/1", 2, "'id':1"), record('c', "clock_sync", "1/1", 2),
+                                  record('?', "odd", "1/1", 2), "{}"});
         COMPARE_TEXT(functionsText(trace), "tree 3 0 0");
         COMPARE_TEXT(problemsText(trace), "unknown-record 1");
     }
@@ -186,6 +186,6 @@ private slots:
 
 WARPLINE_SUITE(chrome_import, ChromeImportTest)
 
-} // namespace warpline::test::json
+} // namespace warpline::test::spelled
 
 #include "chrome_import_test.moc"

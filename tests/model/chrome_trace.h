@@ -8,13 +8,13 @@
 
 #include <set>
 
-namespace warpline::test::json {
+namespace warpline::test::spelled {
 
 using Events = std::vector<std::string>;
 
 /// In all of these, single quotes stand for double ones, and times are microseconds.
-inline std::string event(char phase, std::string_view name, std::string_view row, double time,
-                         std::string_view more = {})
+inline std::string record(char phase, std::string_view name, std::string_view row, double time,
+                          std::string_view more = {})
 {
     const std::size_t slash = row.find('/');
     return fmt::format("{{'ph':'{}','name':'{}','pid':{},'tid':{},'ts':{:.3f}{}{}}}", phase, name, row.substr(0, slash),
@@ -25,12 +25,13 @@ inline std::string event(char phase, std::string_view name, std::string_view row
 inline std::string span(std::string_view category, std::string_view name, std::string_view row, double time,
                         double duration, std::string_view arguments = {})
 {
-    return event('X', name, row, time, fmt::format("'cat':'{}','dur':{},'args':{{{}}}", category, duration, arguments));
+    return record('X', name, row, time,
+                  fmt::format("'cat':'{}','dur':{},'args':{{{}}}", category, duration, arguments));
 }
 
 inline std::string named(std::string_view what, std::string_view row, std::string_view name)
 {
-    return event('M', fmt::format("{}_name", what), row, 0, fmt::format("'args':{{'name':'{}'}}", name));
+    return record('M', fmt::format("{}_name", what), row, 0, fmt::format("'args':{{'name':'{}'}}", name));
 }
 
 inline void write(const std::filesystem::path& file, const Events& events, std::string_view members = {})
@@ -100,4 +101,4 @@ inline std::string launches(const Trace& trace)
     return fmt::to_string(fmt::join(lines, ", "));
 }
 
-} // namespace warpline::test::json
+} // namespace warpline::test::spelled

@@ -48,7 +48,8 @@ void EventFeeder::feed(const EventHead& head, std::span<const std::uint8_t> note
     Open open{head.kind == EventKind::Begin ? openEnded : head.span.end};
     if (head.hasEndNotes)
         open.notes.assign(notes.begin(), notes.end());
-    if (straddling)
+    // An annotation may well begin in one function and end in another.
+    if (straddling && m_definitions[head.function].group != Group::Nvtx)
         m_builder.problem(ProblemKind::OverlappingCall, m_definitions[head.function].rawName);
     if (head.kind == EventKind::Begin || (head.kind == EventKind::Call && !straddling)) {
         m_builder.enter(head.function);
