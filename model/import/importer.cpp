@@ -2,6 +2,7 @@
 
 #include "model/import/chrome/source.h"
 #include "model/import/file_type.h"
+#include "model/import/nsys/source.h"
 #include "model/import/otf/source.h"
 #include "model/import/otf2/source.h"
 #include "model/trace/errors.h"
@@ -19,7 +20,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<const Importer*> importers{&otf2::importer, &chrome::importer, &otf::importer};
+std::vector<const Importer*> importers{&otf2::importer, &chrome::importer, &nsys::importer, &otf::importer};
 
 const Importer* importerOf(const fs::path& path)
 {

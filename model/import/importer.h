@@ -39,6 +39,9 @@ struct Importer {
 
     /// For a format with a file per rank: of the recognised files in a folder, those that make up the trace.
     Paths (*chooseRanks)(Paths files) = nullptr;
+
+    /// Used in place of `stage` where one rank's file cannot be understood without the others.
+    void (*stageTogether)(const Paths& entries, Stage& stage) = nullptr;
 };
 
 /// For a format whose code builds on the model, and so cannot be in its list. Call it before any trace is opened.

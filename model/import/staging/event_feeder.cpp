@@ -49,7 +49,7 @@ void EventFeeder::feed(const EventHead& head, std::span<const std::uint8_t> note
     if (head.hasEndNotes)
         open.notes.assign(notes.begin(), notes.end());
     // An annotation may well begin in one function and end in another.
-    if (straddling && m_definitions[head.function].group != Group::Nvtx)
+    if (straddling && !head.mayOverlap && m_definitions[head.function].group != Group::Nvtx)
         m_builder.problem(ProblemKind::OverlappingCall, m_definitions[head.function].rawName);
     if (head.kind == EventKind::Begin || (head.kind == EventKind::Call && !straddling)) {
         m_builder.enter(head.function);

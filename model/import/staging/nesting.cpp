@@ -42,7 +42,7 @@ std::vector<std::uint64_t> findStraddlingCalls(const Spool& spool, std::vector<R
     struct OpenCall {
         std::int64_t end;
         std::uint64_t place;
-        bool needsFirstLane;
+        int claim; ///< To the first lane.
     };
     std::vector<OpenCall> open;
     std::vector<std::uint64_t> straddling;
@@ -56,12 +56,13 @@ std::vector<std::uint64_t> findStraddlingCalls(const Spool& spool, std::vector<R
         while (!open.empty() && open.back().end <= head.span.start)
             open.pop_back();
         const auto endsInside = [&] { return !open.empty() && open.back().end < head.span.end; };
-        for (; head.needsFirstLane && endsInside() && !open.back().needsFirstLane; open.pop_back())
+        const int claim = head.needsFirstLane ? 2 : int{!head.mayOverlap};
+        for (; endsInside() && open.back().claim < claim; open.pop_back())
             straddling.push_back(open.back().place);
         if (endsInside())
             straddling.push_back(place);
         else
-            open.push_back({head.span.end, place, head.needsFirstLane});
+            open.push_back({head.span.end, place, claim});
     }
     std::ranges::sort(straddling);
     return straddling;

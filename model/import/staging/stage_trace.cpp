@@ -15,8 +15,12 @@ std::unique_ptr<Source> stageTrace(const FoundTrace& found, const std::filesyste
     }
     std::filesystem::create_directories(scratch, reportedWhenOpened);
     Stage stage(scratch, bytes, options);
-    for (const std::filesystem::path& part : found.parts)
-        found.importer->stage(part, stage);
+    if (found.importer->stageTogether) {
+        found.importer->stageTogether(found.parts, stage);
+    } else {
+        for (const std::filesystem::path& part : found.parts)
+            found.importer->stage(part, stage);
+    }
 
     std::filesystem::path title = found.entry.filename();
     if (title.extension() == ".gz")

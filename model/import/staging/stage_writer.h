@@ -30,6 +30,9 @@ public:
     /// Nothing by itself: what is added to it goes to the call or work that is open at that time.
     void point(TrackId track, std::int64_t time, std::uint64_t order);
 
+    /// On a call that the format allows to overlap others: it nests where it can, and else gives way with no problem.
+    void mayOverlap() { m_last->heads.back().mayOverlap = true; }
+
     /// `value` is the bits of a number or a StringId.
     void fact(StringId name, ValueType type, std::uint64_t value);
 

@@ -30,7 +30,7 @@ struct EventHead {
     EventKind kind = EventKind::Point;
     bool needsFirstLane = false; ///< It has a note that only a call on the first lane can carry.
     bool hasEndNotes = false;
-    std::uint8_t unused = 0;
+    bool mayOverlap = false; ///< It is the one to leave the first lane, and that is no problem.
 
     /// Outer intervals come before inner ones, and all of them before what has only a time.
     auto key() const { return std::tuple(span.start, kind < EventKind::Begin ? span.start - span.end - 1 : 0, order); }
