@@ -82,6 +82,7 @@ private slots:
         const std::string expected = functionsText(openAfresh());
         for (const std::string ending : {"", ".def", ".otf2"})
             std::filesystem::rename(m_run / ("traces" + ending), m_run / ("my run.1" + ending));
+        COMPARE_TEXT(functionsText(Trace::open(m_run / "my run.1.otf2")), expected);
         COMPARE_TEXT(functionsText(Trace::open(m_run)), expected);
     }
 

@@ -105,6 +105,58 @@ private slots:
         COMPARE_TEXT(problemsText(trace), "");
     }
 
+    /// One class of these members, sampled once. Each value is 2, or -2 where its type has a sign.
+    static Trace openWithMetrics(const std::vector<std::pair<OTF2_MetricMode, OTF2_Type>>& members)
+    {
+        SmallTrace run;
+        std::vector<OTF2_MetricMemberRef> references;
+        std::vector<OTF2_Type> types;
+        std::vector<OTF2_MetricValue> values;
+        for (const auto& member : members) {
+            const OTF2_MetricMemberRef self = references.emplace_back(references.size());
+            const OTF2_StringRef name = run.writer().string(fmt::format("m{:02}", self));
+            run.writer().define([=](OTF2_GlobalDefWriter* out) {
+                OTF2_GlobalDefWriter_WriteMetricMember(out, self, name, name, OTF2_METRIC_TYPE_RUSAGE, member.first,
+                                                       member.second, OTF2_BASE_DECIMAL, 0, name);
+            });
+            types.push_back(member.second);
+            values.push_back(member.second == OTF2_TYPE_DOUBLE      ? OTF2_MetricValue{.floating_point = -2}
+                                 : member.second == OTF2_TYPE_INT64 ? OTF2_MetricValue{.signed_int = -2}
+                                                                    : OTF2_MetricValue{.unsigned_int = 2});
+        }
+        run.writer().define([=](OTF2_GlobalDefWriter* out) {
+            OTF2_GlobalDefWriter_WriteMetricClass(out, 0, references.size(), references.data(),
+                                                  OTF2_METRIC_ASYNCHRONOUS, OTF2_RECORDER_KIND_CPU);
+        });
+        OTF2_EvtWriter_Metric(run.events(0), nullptr, 0, 0, types.size(), types.data(), values.data());
+        return run.calls(0, "0+main 9-main").open();
+    }
+
+    void metricsOfEveryModeAndTypeAreCounters()
+    {
+        for (const OTF2_MetricMode mode :
+             {OTF2_METRIC_ACCUMULATED_START, OTF2_METRIC_ACCUMULATED_POINT, OTF2_METRIC_ACCUMULATED_LAST,
+              OTF2_METRIC_ACCUMULATED_NEXT, OTF2_METRIC_ABSOLUTE_POINT, OTF2_METRIC_ABSOLUTE_LAST,
+              OTF2_METRIC_ABSOLUTE_NEXT, OTF2_METRIC_RELATIVE_POINT, OTF2_METRIC_RELATIVE_LAST,
+              OTF2_METRIC_RELATIVE_NEXT}) {
+            const Trace trace
+                = openWithMetrics({{mode, OTF2_TYPE_UINT64}, {mode, OTF2_TYPE_INT64}, {mode, OTF2_TYPE_DOUBLE}});
+            COMPARE_TEXT(reportText(trace, "counters"),
+                         "m00,Rank 0 · Master thread,m00,1,2,2,2 | m01,Rank 0 · Master thread,m01,1,-2,-2,-2 | "
+                         "m02,Rank 0 · Master thread,m02,1,-2,-2,-2");
+            COMPARE_TEXT(problemsText(trace), "");
+        }
+    }
+
+    void metricsOfUnknownModeOrTypeAreSkippedAndCounted()
+    {
+        const Trace trace = openWithMetrics({{15, OTF2_TYPE_UINT64},
+                                             {OTF2_METRIC_ABSOLUTE_POINT, 200},
+                                             {OTF2_METRIC_ABSOLUTE_POINT, OTF2_TYPE_UINT64}});
+        COMPARE_TEXT(reportText(trace, "counters"), "m02,Rank 0 · Master thread,m02,1,2,2,2");
+        COMPARE_TEXT(problemsText(trace), "unknown-record 2");
+    }
+
     /// Before OTF2 3.0 a stream lies in its process's own group, and a synchronous copy on the host thread.
     void aStreamOfTheOldLayoutHasKernelsAndCopies()
     {

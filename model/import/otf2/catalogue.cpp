@@ -71,9 +71,16 @@ void catalogueCommunicators(Catalogue& catalogue, Source& source)
     }
 }
 
+bool isKnownMetric(const GlobalDefinitions::MetricMember& member)
+{
+    return (member.mode & OTF2_METRIC_VALUE_MASK) <= OTF2_METRIC_VALUE_RELATIVE
+        && (member.mode & OTF2_METRIC_TIMING_MASK) <= OTF2_METRIC_TIMING_NEXT
+        && ((member.type >= OTF2_TYPE_UINT8 && member.type <= OTF2_TYPE_INT64) || member.type == OTF2_TYPE_DOUBLE);
+}
+
 Counter counterOf(const GlobalDefinitions& all, const GlobalDefinitions::MetricMember& member)
 {
-    const ValueType whole = member.type == OTF2_TYPE_INT64 ? ValueType::Signed : ValueType::Unsigned;
+    const ValueType whole = member.type >= OTF2_TYPE_INT8 ? ValueType::Signed : ValueType::Unsigned;
     return {.name = all.text(member.name),
             .unit = all.text(member.unit),
             .type = member.type == OTF2_TYPE_DOUBLE ? ValueType::Real : whole,
@@ -92,9 +99,10 @@ void catalogueMetrics(Catalogue& catalogue, Source& source)
               std::vector<CounterId> ids;
               for (const OTF2_MetricMemberRef memberRef : members) {
                   const auto* member = entryOf(all.metricMembers, memberRef);
-                  const auto next = member ? static_cast<CounterId>(counters.size()) : CounterId::None;
+                  const bool usable = member && isKnownMetric(*member);
+                  const auto next = usable ? static_cast<CounterId>(counters.size()) : CounterId::None;
                   const auto [entry, added] = known.try_emplace({memberRef, scope}, next);
-                  if (added && member)
+                  if (added && usable)
                       counters.emplace_back(counterOf(all, *member)).scope = scope;
                   ids.push_back(entry->second);
               }

@@ -154,9 +154,13 @@ void Translator::metric(const Event& event)
 {
     const std::vector<CounterId>* counters = m_catalogue.metrics.find(event.fields[0]);
     for (const Attribute& member : event.metricValues) {
-        if (!counters || member.id >= counters->size() || (*counters)[member.id] == CounterId::None)
+        if (!counters || member.id >= counters->size())
             return undefined("metric", event.fields[0]);
         const CounterId counter = (*counters)[member.id];
+        if (counter == CounterId::None) {
+            m_builder.problem(ProblemKind::UnknownRecord, "a value of a metric of no known mode and type");
+            continue;
+        }
         // The event's type says what the bits are, even where the definition says otherwise.
         const bool real = m_catalogue.definitions[counter].type == ValueType::Real;
         std::uint64_t bits = member.bits;
