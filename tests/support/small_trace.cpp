@@ -60,8 +60,9 @@ std::string reportText(const Trace& trace, std::string_view report)
 {
     std::stringstream csv;
     writeReport(csv, TableFormat::Csv, findReport(report), trace, {trace.definitions().wholeRange()});
+    const char end = csv.str().ends_with("\r\n") ? '\r' : '\n';
     std::vector<std::string> lines;
-    for (std::string line; std::getline(csv, line, '\r') && csv.ignore();)
+    for (std::string line; std::getline(csv, line, end) && (end == '\n' || csv.ignore());)
         lines.push_back(line);
     return fmt::to_string(fmt::join(lines.begin() + 1, lines.end(), " | "));
 }
