@@ -14,6 +14,7 @@ constexpr const char* mainHelpFooter = R"(Examples:
   warpline run/                                      open a trace in the window
   warpline stats run/ --report kernels -o gpu.csv    the kernel table, for a spreadsheet
   warpline render run/ --from 2s --to 2.1s -o a.png  a picture of 100 ms
+  warpline convert run/ --ranks 0-3 -o part.json.gz  four ranks, for Perfetto
 
 `warpline COMMAND --help` lists a command's options.
 Exit status: 0 done, perhaps with warnings; 2 bad usage, unreadable input or unwritable output.

@@ -1,8 +1,8 @@
 #include "collector/archive/conversion.h"
 
-#include "collector/archive/chunk_memory.h"
 #include "collector/archive/losses.h"
 #include "collector/archive/regions.h"
+#include "model/export/chunk_memory.h"
 #include "model/import/otf2/recorded_problems.h"
 #include "model/trace/errors.h"
 

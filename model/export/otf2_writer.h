@@ -31,6 +31,8 @@ public:
                           OTF2_RegionRole role = OTF2_REGION_ROLE_FUNCTION, const std::string& file = {},
                           std::uint32_t line = 0);
     OTF2_AttributeRef attribute(const std::string& name, OTF2_Type type);
+    /// A new one each time: an event can hold each attribute only once.
+    OTF2_AttributeRef addAttribute(const std::string& name, OTF2_Type type);
     OTF2_ParameterRef parameter(const std::string& name, OTF2_ParameterType type);
     /// A metric class of one unsigned member. Not for an archive that also has metrics from define().
     OTF2_MetricRef counter(const std::string& name, const std::string& unit, OTF2_MetricMode mode);
@@ -44,6 +46,10 @@ public:
     /// A further location for the intervals that overlap those of `location`. Warpline shows the two as one.
     OTF2_LocationRef addLane(OTF2_LocationRef location);
     void describeLocation(OTF2_LocationRef location, const std::string& property, const std::string& text);
+    void describeLocation(OTF2_LocationRef location, const std::string& property, std::uint64_t number);
+
+    /// After the regions in it.
+    void addRegionGroup(const std::string& name, const std::vector<std::uint64_t>& regions);
 
     /// The list that `paradigm`'s communicators take their members from. For MPI, a thread of each world rank.
     void setRanks(OTF2_Paradigm paradigm, const std::vector<OTF2_LocationRef>& locations);
@@ -89,7 +95,8 @@ private:
 
     OTF2_SystemTreeNodeRef treeNode(const std::string& name, const std::string& kind, OTF2_SystemTreeNodeRef parent);
     OTF2_LocationRef addLocation(OTF2_LocationGroupRef group, const std::string& name, OTF2_LocationType type);
-    OTF2_GroupRef addGroup(OTF2_GroupType type, OTF2_Paradigm paradigm, const std::vector<std::uint64_t>& members);
+    OTF2_GroupRef addGroup(OTF2_GroupType type, OTF2_Paradigm paradigm, const std::vector<std::uint64_t>& members,
+                           const std::string& name = {});
     OTF2_CommRef addCommunicatorOf(const std::string& name, OTF2_GroupRef group);
 
     std::filesystem::path m_folder;
@@ -106,7 +113,9 @@ private:
     std::map<std::pair<OTF2_LocationGroupRef, std::uint32_t>, OTF2_LocationGroupRef> m_devices;
     std::vector<OTF2_SystemTreeNodeRef> m_groupNodes;
     std::vector<LocationEntry> m_locations;
+    OTF2_AttributeRef m_attributeCount = 0;
     OTF2_GroupRef m_groups = 0;
+    OTF2_GroupRef m_selfGroup = OTF2_UNDEFINED_GROUP; ///< A paradigm may have only one.
     OTF2_CommRef m_communicators = 0;
     OTF2_RmaWinRef m_windows = 0;
     std::vector<Definition> m_beforeLocations;

@@ -30,14 +30,20 @@ OTF2_RegionRef Otf2Writer::region(const std::string& name, OTF2_Paradigm paradig
 OTF2_AttributeRef Otf2Writer::attribute(const std::string& name, OTF2_Type type)
 {
     const std::scoped_lock lock(m_mutex);
-    const auto [entry, added] = m_attributes.try_emplace(name, m_attributes.size());
-    if (added) {
-        m_beforeLocations.emplace_back(
-            [this, type, self = entry->second, text = string(name), none = string("")](auto* out) {
-                check(OTF2_GlobalDefWriter_WriteAttribute(out, self, text, none, type));
-            });
-    }
+    const auto [entry, added] = m_attributes.try_emplace(name);
+    if (added)
+        entry->second = addAttribute(name, type);
     return entry->second;
+}
+
+OTF2_AttributeRef Otf2Writer::addAttribute(const std::string& name, OTF2_Type type)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_beforeLocations.emplace_back(
+        [this, type, self = m_attributeCount, text = string(name), none = string("")](auto* out) {
+            check(OTF2_GlobalDefWriter_WriteAttribute(out, self, text, none, type));
+        });
+    return m_attributeCount++;
 }
 
 OTF2_ParameterRef Otf2Writer::parameter(const std::string& name, OTF2_ParameterType type)
@@ -148,13 +154,26 @@ void Otf2Writer::describeLocation(OTF2_LocationRef location, const std::string& 
     });
 }
 
+void Otf2Writer::describeLocation(OTF2_LocationRef location, const std::string& property, std::uint64_t number)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_afterLocations.emplace_back([this, location, number, name = string(property)](auto* out) {
+        check(OTF2_GlobalDefWriter_WriteLocationProperty(out, location, name, OTF2_TYPE_UINT64, {.uint64 = number}));
+    });
+}
+
+void Otf2Writer::addRegionGroup(const std::string& name, const std::vector<std::uint64_t>& regions)
+{
+    addGroup(OTF2_GROUP_TYPE_REGIONS, OTF2_PARADIGM_UNKNOWN, regions, name);
+}
+
 OTF2_GroupRef Otf2Writer::addGroup(OTF2_GroupType type, OTF2_Paradigm paradigm,
-                                   const std::vector<std::uint64_t>& members)
+                                   const std::vector<std::uint64_t>& members, const std::string& name)
 {
     const std::scoped_lock lock(m_mutex);
     const OTF2_GroupRef self = m_groups++;
-    m_afterLocations.emplace_back([=, this, none = string("")](auto* out) {
-        check(OTF2_GlobalDefWriter_WriteGroup(out, self, none, type, paradigm, OTF2_GROUP_FLAG_NONE, members.size(),
+    m_afterLocations.emplace_back([=, this, text = string(name)](auto* out) {
+        check(OTF2_GlobalDefWriter_WriteGroup(out, self, text, type, paradigm, OTF2_GROUP_FLAG_NONE, members.size(),
                                               members.data()));
     });
     return self;
@@ -197,7 +216,10 @@ OTF2_CommRef Otf2Writer::addCommunicator(const std::string& name, const std::vec
 
 OTF2_CommRef Otf2Writer::addSelfCommunicator(const std::string& name)
 {
-    return addCommunicatorOf(name, addGroup(OTF2_GROUP_TYPE_COMM_SELF, OTF2_PARADIGM_MPI, {}));
+    const std::scoped_lock lock(m_mutex);
+    if (m_selfGroup == OTF2_UNDEFINED_GROUP)
+        m_selfGroup = addGroup(OTF2_GROUP_TYPE_COMM_SELF, OTF2_PARADIGM_MPI, {});
+    return addCommunicatorOf(name, m_selfGroup);
 }
 
 OTF2_CommRef Otf2Writer::addInterCommunicator(const std::string& name, const std::vector<std::uint64_t>& ranksA,

@@ -1,6 +1,7 @@
 #include "model/import/chrome/source.h"
 
 #include "model/import/chrome/dialect.h"
+#include "model/import/chrome/warpline_file.h"
 
 #include <set>
 
@@ -14,7 +15,8 @@ void stageChromeFile(const std::filesystem::path& file, Stage& stage)
         tauDialect,
         tensorFlowDialect,
     };
-    stageKinetoOr(dialects, file, stage);
+    if (!stageConvertedFile(file, stage))
+        stageKinetoOr(dialects, file, stage);
 }
 
 /// A file that lies there both packed and unpacked is one rank.

@@ -1,5 +1,6 @@
 #include "model/import/otf2/catalogue.h"
 
+#include "model/import/otf2/converted.h"
 #include "model/import/otf2/extension.h"
 
 #include <fmt/core.h>
@@ -25,6 +26,8 @@ std::vector<LocationId> membersOf(const Catalogue& catalogue, OTF2_GroupRef refe
     const auto* everyone = entryOf(all.paradigmLocations, group ? group->paradigm : std::uint32_t{OTF2_PARADIGM_MPI});
     const auto idOf = [&](OTF2_LocationRef location) {
         const LocationId* id = entryOf(catalogue.locations, location);
+        if (!id)
+            id = entryOf(catalogue.placeholders, location);
         return id ? *id : LocationId::None;
     };
     std::vector<LocationId> members;
@@ -52,7 +55,7 @@ void catalogueCommunicators(Catalogue& catalogue, Source& source)
             meaning.otherMembers = membersOf(catalogue, defined.otherGroupRef);
             for (const LocationId member : meaning.members) {
                 if (member != LocationId::None)
-                    meaning.processes.insert(source.definitions[member].process);
+                    meaning.processes.insert(catalogue.processOf(member));
             }
         }
         std::string name = all.text(defined.name);
@@ -102,8 +105,10 @@ void catalogueMetrics(Catalogue& catalogue, Source& source)
                   const bool usable = member && isKnownMetric(*member);
                   const auto next = usable ? static_cast<CounterId>(counters.size()) : CounterId::None;
                   const auto [entry, added] = known.try_emplace({memberRef, scope}, next);
-                  if (added && usable)
-                      counters.emplace_back(counterOf(all, *member)).scope = scope;
+                  if (added && usable) {
+                      counters.emplace_back(counterOf(all, *member)).scope
+                          = catalogue.converted ? all.text(member->description) : scope;
+                  }
                   ids.push_back(entry->second);
               }
               catalogue.metrics.set(reference, std::move(ids));
@@ -142,6 +147,15 @@ NamedValue namedValue(const std::string& name, StringTable& strings)
         {"static shared memory", Meaning::StaticShared},
         {"dynamic shared memory", Meaning::DynamicShared},
         {"registers per thread", Meaning::Registers},
+        {extension::work, Meaning::Work},
+        {extension::direction, Meaning::Direction},
+        {extension::sharedBytes, Meaning::SharedBytes},
+        {extension::wholeDuration, Meaning::WholeDuration},
+        {extension::link, Meaning::Link},
+        {extension::task, Meaning::Task},
+        {extension::operation, Meaning::Operation},
+        {extension::region, Meaning::Region},
+        {extension::repeated, Meaning::Repeated},
     };
     const auto known = meanings.find(name);
     return {strings.intern(name), known == meanings.end() ? Meaning::None : known->second};
@@ -158,33 +172,12 @@ void catalogueNames(Catalogue& catalogue, StringTable& strings)
         const auto* file = entryOf(all.files, handle.second);
         catalogue.handleFiles.set(reference, strings.intern(all.text(file ? *file : handle.first)));
     }
-    for (const char* name : {"barrier",
-                             "bcast",
-                             "gather",
-                             "gatherv",
-                             "scatter",
-                             "scatterv",
-                             "allgather",
-                             "allgatherv",
-                             "alltoall",
-                             "alltoallv",
-                             "alltoallw",
-                             "allreduce",
-                             "reduce",
-                             "reduce_scatter",
-                             "scan",
-                             "exscan",
-                             "reduce_scatter_block",
-                             "create_handle",
-                             "destroy_handle",
-                             "allocate",
-                             "deallocate",
-                             "create_handle_and_allocate",
-                             "destroy_handle_and_deallocate",
-                             "unknown"})
+    for (const std::string_view name : extension::collectiveNames)
         catalogue.collectiveNames.push_back(strings.intern(name));
-    for (const char* name : {"read", "write", "flush", "unknown"})
+    for (const std::string_view name : extension::ioNames)
         catalogue.ioNames.push_back(strings.intern(name));
+    for (auto* names : {&catalogue.collectiveNames, &catalogue.ioNames})
+        names->push_back(strings.intern("unknown"));
 }
 
 } // namespace

@@ -21,6 +21,15 @@ enum class Meaning : std::uint8_t {
     DynamicShared,
     Registers,
     Correlation,
+    Work, ///< From here on, the attributes of a converted archive are no facts.
+    Direction,
+    SharedBytes,
+    WholeDuration,
+    Link,
+    Task,
+    Operation,
+    Region,
+    Repeated,
     Bytes,
     GridX, ///< These six are in the order of extension::Key.
     GridY,
@@ -63,12 +72,21 @@ struct Catalogue {
     /// Who has `rank` in a communicator, as `issuer` sees it. None if nobody has.
     LocationId member(const CommunicatorMeaning& communicator, std::uint64_t rank, LocationId issuer) const;
 
+    /// Also for a placeholder, and for None.
+    ProcessId processOf(LocationId location) const
+    {
+        return location == LocationId::None ? ProcessId::None : processes[indexOf(location)];
+    }
+
     /// A reference of one of OTF2's attribute types, in words. OTF2_TYPE_NONE stands for a system tree node.
     std::string describe(OTF2_Type type, std::uint64_t reference) const;
 
     const GlobalDefinitions& global;
     const Definitions& definitions;
 
+    bool converted = false; ///< `warpline convert` wrote the archive.
+    std::vector<ProcessId> processes; ///< By LocationId.
+    std::unordered_map<OTF2_LocationRef, LocationId> placeholders; ///< Their ids follow those of the locations.
     std::vector<OTF2_LocationRef> locationReferences; ///< By LocationId.
     std::unordered_map<OTF2_LocationRef, LocationId> locations; ///< A lane has the id of its location.
     std::map<LocationId, std::vector<OTF2_LocationRef>> extraLanes;

@@ -1,6 +1,7 @@
 // Location groups become processes in rank order, and locations become their threads, streams and counters.
 #include "model/import/otf2/catalogue.h"
 
+#include "model/import/otf2/converted.h"
 #include "model/import/otf2/extension.h"
 
 #include <fmt/core.h>
@@ -90,6 +91,43 @@ void sortLocations(std::vector<ReferencedLocation>& locations)
     });
 }
 
+/// What a converted archive says about a location.
+struct StatedPlace {
+    std::map<std::string_view, std::uint64_t> numbers;
+    std::map<std::string_view, std::string> texts;
+};
+
+/// Gives the locations of a converted archive their own names, numbers and order, and returns the placeholders.
+std::vector<ReferencedLocation> restoreLocations(const GlobalDefinitions& all,
+                                                 std::vector<ReferencedLocation>& locations,
+                                                 std::vector<Process>& processes)
+{
+    std::unordered_map<OTF2_LocationRef, StatedPlace> stated;
+    for (const auto& [key, number] : all.locationProperties)
+        stated[key.first].numbers[all.text(key.second)] = number;
+    for (const auto& [key, text] : all.locationTexts)
+        stated[key.first].texts[all.text(key.second)] = all.text(text);
+    for (Process& process : processes)
+        process.absent = true;
+
+    std::vector<ReferencedLocation> placeholders;
+    for (auto& [location, reference] : std::exchange(locations, {})) {
+        StatedPlace& place = stated[reference];
+        Process& process = processes[indexOf(location.process)];
+        location.name = place.texts.try_emplace(extension::shownName, location.name).first->second;
+        process.name = place.texts.try_emplace(extension::processName, process.name).first->second;
+        location.device = place.numbers.try_emplace(extension::deviceNumber, -1).first->second;
+        location.stream = place.numbers.try_emplace(extension::streamNumber, -1).first->second;
+        const bool keepsPlace = place.numbers.contains(extension::placeholder);
+        process.absent &= keepsPlace;
+        (keepsPlace ? placeholders : locations).emplace_back(std::move(location), reference);
+    }
+    std::ranges::stable_sort(locations, {}, [&](const ReferencedLocation& entry) {
+        return std::tuple(entry.first.process, entry.first.kind, stated[entry.second].numbers[extension::position]);
+    });
+    return placeholders;
+}
+
 } // namespace
 
 void catalogueLocations(Catalogue& catalogue, Source& source)
@@ -134,13 +172,27 @@ void catalogueLocations(Catalogue& catalogue, Source& source)
             locations.emplace_back(locationOf(all, reference, processes[processGroupOf(all, location.groupRef)]),
                                    reference);
     }
-    sortLocations(locations);
+    catalogue.converted = std::ranges::any_of(all.locationProperties, [&](const auto& property) {
+        return all.text(property.first.second) == extension::position;
+    });
+    std::vector<ReferencedLocation> placeholders;
+    if (catalogue.converted)
+        placeholders = restoreLocations(all, locations, definitions.processes);
+    else
+        sortLocations(locations);
     for (auto& [location, reference] : locations) {
         catalogue.locations[reference] = static_cast<LocationId>(definitions.locations.size());
         catalogue.locationReferences.push_back(reference);
+        catalogue.processes.push_back(location.process);
         definitions.locations.push_back(std::move(location));
     }
+    for (const auto& [location, reference] : placeholders) {
+        catalogue.placeholders[reference] = static_cast<LocationId>(catalogue.processes.size());
+        catalogue.processes.push_back(location.process);
+    }
     for (const auto& [lane, owner] : owners) {
+        if (catalogue.placeholders.contains(owner))
+            continue;
         const LocationId id = catalogue.locations.at(owner);
         catalogue.locations[lane] = id;
         catalogue.extraLanes[id].push_back(lane);

@@ -1,6 +1,7 @@
 // Regions become functions: one for a name on a host thread, and one for it on a stream.
 #include "model/import/otf2/catalogue.h"
 
+#include "model/import/otf2/converted.h"
 #include "model/import/otf2/extension.h"
 
 #include <fmt/core.h>
@@ -121,6 +122,22 @@ void describeAsWork(RegionMeaning& meaning, Group group, std::string_view name)
     }
 }
 
+/// The regions whose group a converted archive gives.
+std::unordered_map<std::uint64_t, Group> statedGroups(const GlobalDefinitions& all)
+{
+    std::unordered_map<std::uint64_t, Group> stated;
+    for (const auto& [reference, group] : all.groups) {
+        const std::string_view name = all.text(group.name);
+        for (std::size_t i = 0; i < groupCount && name.starts_with(extension::groupPrefix); ++i) {
+            if (name.substr(extension::groupPrefix.size()) != groupName(Group(i)))
+                continue;
+            for (const std::uint64_t region : group.members)
+                stated[region] = Group(i);
+        }
+    }
+    return stated;
+}
+
 } // namespace
 
 void catalogueRegions(Catalogue& catalogue, Source& source)
@@ -133,10 +150,16 @@ void catalogueRegions(Catalogue& catalogue, Source& source)
     };
     const bool hasStreams = std::ranges::count(source.definitions.locations, LocationKind::Stream, &Location::kind) > 0;
 
+    const auto stated = statedGroups(all);
     std::unordered_map<std::string_view, RegionMeaning> byName;
     for (const auto& [reference, region] : all.regions) {
         const std::string& name = all.text(region.name);
         const std::string& file = all.text(region.file);
+        if (const auto group = stated.find(reference); group != stated.end() && catalogue.converted) {
+            const FunctionId function = add({name, {}, {}, group->second, file, region.line});
+            catalogue.regions.set(reference, {function, function});
+            continue;
+        }
         RegionMeaning& meaning = byName[name];
         if (meaning.onHost == FunctionId::None) {
             const auto common = commonGroup(region, name);

@@ -74,11 +74,13 @@ void collectPlaces(OTF2_GlobalDefReaderCallbacks* to)
     WARPLINE_ON(LocationProperty, [](Collector c, OTF2_LocationRef location, Ref name, Ref type, auto value) {
         if (type == OTF2_TYPE_UINT64 || type == OTF2_TYPE_LOCATION)
             c.all.locationProperties[{location, name}] = value.uint64;
+        else if (type == OTF2_TYPE_STRING)
+            c.all.locationTexts[{location, name}] = value.stringRef;
     });
-    WARPLINE_ON(Group, [](Collector c, Ref self, Ref, Ref type, Ref paradigm, Ref flags, Ref count, auto members) {
+    WARPLINE_ON(Group, [](Collector c, Ref self, Ref name, Ref type, Ref paradigm, Ref flags, Ref count, auto members) {
         // These are found by paradigm, never by reference, and EZTrace gives them a reference that is taken.
         if (type != OTF2_GROUP_TYPE_COMM_LOCATIONS)
-            return c.define("group", c.all.groups, self, {type, paradigm, flags, {members, members + count}});
+            return c.define("group", c.all.groups, self, {type, paradigm, flags, {members, members + count}, name});
         // Score-P gives OpenMP a second list, for target devices, which is often empty.
         if (auto& known = c.all.paradigmLocations[paradigm]; count > known.size())
             known.assign(members, members + count);
@@ -125,10 +127,11 @@ void collectNames(OTF2_GlobalDefReaderCallbacks* to)
 
 void collectMetrics(OTF2_GlobalDefReaderCallbacks* to)
 {
-    WARPLINE_ON(MetricMember,
-                [](Collector c, Ref self, Ref name, Ref, Ref, Ref mode, Ref type, Ref base, auto exponent, Ref unit) {
-                    c.define("metric member", c.all.metricMembers, self, {name, mode, type, base, unit, exponent});
-                });
+    WARPLINE_ON(
+        MetricMember,
+        [](Collector c, Ref self, Ref name, Ref about, Ref, Ref mode, Ref type, Ref base, auto exponent, Ref unit) {
+            c.define("metric member", c.all.metricMembers, self, {name, mode, type, base, unit, exponent, about});
+        });
     WARPLINE_ON(MetricClass, [](Collector c, Ref self, Ref count, const Ref* members, auto...) {
         c.define("metric", c.all.metricClasses, self, {members, members + count});
     });

@@ -34,7 +34,12 @@ struct GlobalDefinitions {
     struct Group {
         Ref type, paradigm, flags;
         std::vector<std::uint64_t> members;
-        bool operator==(const Group&) const = default;
+        Ref name;
+
+        bool operator==(const Group& other) const
+        {
+            return type == other.type && paradigm == other.paradigm && flags == other.flags && members == other.members;
+        }
     };
     struct Communicator {
         Ref name, groupRef, otherGroupRef;
@@ -43,6 +48,7 @@ struct GlobalDefinitions {
     struct MetricMember {
         Ref name, mode, type, base, unit;
         std::int64_t exponent;
+        Ref description;
         bool operator==(const MetricMember&) const = default;
     };
     struct MetricInstance {
@@ -81,6 +87,7 @@ struct GlobalDefinitions {
     std::map<Ref, Pair> sourceLines; ///< File and line.
     std::map<Ref, Pair> callingContexts; ///< Region and parent.
     std::map<std::pair<OTF2_LocationRef, Ref>, std::uint64_t> locationProperties; ///< Numbers, by location and name.
+    std::map<std::pair<OTF2_LocationRef, Ref>, Ref> locationTexts; ///< The properties that are strings.
     std::map<Ref, std::string> markerKinds;
     std::vector<Marker> markers;
 };

@@ -13,14 +13,15 @@ StringId nameAmong(const std::vector<StringId>& names, std::uint64_t number)
 } // namespace
 
 Translator::Translator(const Catalogue& catalogue, StringTable& strings, Clock clock, LocationId location,
-                       LocationBuilder& builder)
+                       LocationBuilder& builder, bool extraLane)
     : m_catalogue(catalogue)
     , m_strings(strings)
     , m_clock(clock)
     , m_location(location)
     , m_builder(builder)
     , m_onStream(catalogue.definitions[location].kind == LocationKind::Stream)
-    , m_overlaps(m_onStream || catalogue.extraLanes.contains(location))
+    , m_extraLane(extraLane)
+    , m_overlaps(m_onStream || catalogue.converted || catalogue.extraLanes.contains(location))
 {
 }
 
@@ -31,6 +32,8 @@ void Translator::undefined(const char* what, std::uint64_t reference)
 
 void Translator::event(const Event& event)
 {
+    if (m_catalogue.converted)
+        return convertedEvent(event);
     // Attributes go to the call that the event is about, so a leave's come first.
     const bool leaving = event.record == Record::Leave || event.record == Record::CallingContextLeave;
     if (leaving && !event.attributes.empty())
@@ -127,9 +130,12 @@ void Translator::message(EndKind kind, const Fields& fields, bool sending)
     const LocationId peer = m_catalogue.member(*communicator, fields[0], m_location);
     if (peer == LocationId::None)
         return undefined("rank", fields[0]);
-    const MessageEnd end{
-        kind,      m_catalogue.definitions[peer].process,    communicator->id, static_cast<std::uint32_t>(fields[2]),
-        fields[3], kind == EndKind::Blocking ? 0 : fields[4]};
+    const MessageEnd end{kind,
+                         m_catalogue.processOf(peer),
+                         communicator->id,
+                         static_cast<std::uint32_t>(fields[2]),
+                         fields[3],
+                         kind == EndKind::Blocking ? 0 : fields[4]};
     if (sending)
         m_builder.send(end);
     else
@@ -144,10 +150,12 @@ void Translator::collective(const Fields& fields, std::optional<std::uint64_t> r
     const LocationId root = fields[2] == OTF2_COLLECTIVE_ROOT_SELF
         ? m_location
         : m_catalogue.member(*communicator, fields[2], m_location);
-    m_builder.endCollective({nameAmong(m_catalogue.collectiveNames, fields[0]), communicator->id,
-                             root == LocationId::None ? ProcessId::None : m_catalogue.definitions[root].process,
-                             fields[3], fields[4]},
-                            request);
+    const CollectivePart part{m_operationName.value_or(nameAmong(m_catalogue.collectiveNames, fields[0])),
+                              communicator->id, m_catalogue.processOf(root), fields[3], fields[4]};
+    if (m_catalogue.converted && m_extraLane && !m_kernels.empty())
+        m_builder.endCollectiveOfWork(part, m_kernels.back().ticket);
+    else
+        m_builder.endCollective(part, request);
 }
 
 void Translator::metric(const Event& event)
@@ -179,7 +187,7 @@ void Translator::io(const Event& event)
     if (!file)
         undefined("file handle", f[0]);
     else if (event.record == Record::IoOperationBegin)
-        m_builder.beginIo({f[0], f[4]}, *file, nameAmong(m_catalogue.ioNames, f[1]));
+        m_builder.beginIo({f[0], f[4]}, *file, m_operationName.value_or(nameAmong(m_catalogue.ioNames, f[1])));
     else if (event.record == Record::IoOperationComplete)
         m_builder.endIo({f[0], f[2]}, f[1] == OTF2_UNDEFINED_UINT64 ? 0 : f[1]); // A failed call moved nothing.
     else

@@ -8,10 +8,12 @@
 
 namespace warpline::otf2 {
 
+ValueType valueTypeOf(OTF2_Type type);
+
 class Translator {
 public:
     Translator(const Catalogue& catalogue, StringTable& strings, Clock clock, LocationId location,
-               LocationBuilder& builder);
+               LocationBuilder& builder, bool extraLane = false);
 
     bool time(std::uint64_t ticks)
     {
@@ -82,6 +84,15 @@ private:
     void value(const NamedValue& name, const Attribute& value, OperationKind launches);
     static bool describeWork(Work& work, Meaning meaning, std::uint64_t value);
 
+    // translator_converted.cpp
+    void convertedEvent(const Event& event);
+    void enterConverted(const Event& event, FunctionId function);
+    void leaveConverted(FunctionId function, bool suspends);
+    void oneSidedConverted(const Event& event);
+    Work convertedWork(const Event& event, FunctionId function);
+    const Attribute* attributeMeaning(const Event& event, Meaning meaning) const;
+    StringId textOf(const Attribute& value);
+
     // translator_contexts.cpp
     void moveToContext(OTF2_CallingContextRef context, std::uint64_t unwindDistance, bool entering);
     void leaveContext(OTF2_CallingContextRef context);
@@ -93,11 +104,13 @@ private:
     const LocationId m_location;
     LocationBuilder& m_builder;
     const bool m_onStream;
+    const bool m_extraLane;
     const bool m_overlaps; ///< Its intervals need not nest: it is a stream, or has extra lanes.
     std::uint64_t m_events = 0;
     std::vector<OpenKernel> m_kernels;
     std::map<std::uint64_t, std::deque<std::uint64_t>> m_copies; ///< Open tickets, by window.
     std::optional<std::uint64_t> m_begunCopy; ///< The ticket of a copy that the current event begins.
+    std::optional<StringId> m_operationName; ///< Of the current event, where OTF2 has no number for it.
     std::vector<ContextFrame> m_contexts;
     std::vector<ContextFrame> m_path;
     std::map<std::pair<OTF2_Type, std::uint64_t>, StringId> m_texts;

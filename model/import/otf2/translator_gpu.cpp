@@ -2,7 +2,6 @@
 #include "model/import/otf2/translator.h"
 
 namespace warpline::otf2 {
-namespace {
 
 ValueType valueTypeOf(OTF2_Type type)
 {
@@ -13,10 +12,10 @@ ValueType valueTypeOf(OTF2_Type type)
     return type >= OTF2_TYPE_STRING ? ValueType::Text : ValueType::Unsigned;
 }
 
-} // namespace
-
 void Translator::enterWork(const RegionMeaning& region)
 {
+    if (m_catalogue.converted)
+        return enterConverted({}, region.onHost);
     const FunctionId function = m_onStream ? region.onStream : region.onHost;
     // An offloaded program has OpenMP regions inside its kernels.
     if (m_onStream && m_catalogue.definitions[function].group == Group::OpenMp)
@@ -30,6 +29,8 @@ void Translator::enterWork(const RegionMeaning& region)
 
 void Translator::leaveWork(const RegionMeaning& region)
 {
+    if (m_catalogue.converted)
+        return leaveConverted(region.onHost, false);
     const FunctionId function = m_onStream ? region.onStream : region.onHost;
     const auto open = std::ranges::find(m_kernels.rbegin(), m_kernels.rend(), function, &OpenKernel::function);
     if (open == m_kernels.rend())
@@ -105,13 +106,7 @@ void Translator::value(const NamedValue& name, const Attribute& value, Operation
             m_builder.launch({kind, indexOf(stream->second)});
     }
 
-    std::uint64_t bits = value.bits;
-    if (type == ValueType::Text) {
-        const auto [text, added] = m_texts.try_emplace({value.type, value.bits});
-        if (added)
-            text->second = m_strings.intern(m_catalogue.describe(value.type, value.bits));
-        bits = indexOf(text->second);
-    }
+    const std::uint64_t bits = type == ValueType::Text ? indexOf(textOf(value)) : value.bits;
     m_builder.fact(name.name, type, bits, m_builder.depth() <= 1 ? work : std::nullopt);
 }
 

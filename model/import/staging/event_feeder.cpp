@@ -10,10 +10,16 @@ std::optional<std::uint64_t> requestInNote(const Note& note, std::size_t place)
 
 void describeStagedWork(OperationRow& row, const Note& note)
 {
-    const std::array fields{&row.kind,   &row.direction, &row.bytes1, &row.gridX,      &row.gridY,       &row.gridZ,
-                            &row.blockX, &row.blockY,    &row.blockZ, &row.registers1, &row.sharedBytes1};
+    const std::array fields{&row.kind,   &row.direction,  &row.bytes1,       &row.gridX,
+                            &row.gridY,  &row.gridZ,      &row.blockX,       &row.blockY,
+                            &row.blockZ, &row.registers1, &row.sharedBytes1, &row.duration};
     for (std::size_t i = 0; i < fields.size(); ++i)
         *fields[i] = note.values[i];
+}
+
+bool startsWithNote(std::span<const std::uint8_t> notes, NoteKind kind)
+{
+    return !notes.empty() && notes.front() == indexOf(kind);
 }
 
 } // namespace
@@ -41,7 +47,7 @@ void EventFeeder::feed(const EventHead& head, std::span<const std::uint8_t> note
         if (head.kind == EventKind::End && m_calls.empty())
             m_builder.problem(ProblemKind::StrayLeave);
         else if (head.kind == EventKind::End)
-            closeCall();
+            closeCall(startsWithNote(notes, NoteKind::TaskSwitch));
         return;
     }
 
@@ -52,9 +58,13 @@ void EventFeeder::feed(const EventHead& head, std::span<const std::uint8_t> note
     if (straddling && !head.mayOverlap && m_definitions[head.function].group != Group::Nvtx)
         m_builder.problem(ProblemKind::OverlappingCall, m_definitions[head.function].rawName);
     if (head.kind == EventKind::Begin || (head.kind == EventKind::Call && !straddling)) {
-        m_builder.enter(head.function);
-        m_calls.push_back(std::move(open));
-        applyNotes(notes, Edge::Start, std::nullopt);
+        if (startsWithNote(notes, NoteKind::Operation) && m_builder.depth() == 0)
+            open.ticket = m_builder.beginWork({{.function = indexOf(head.function)}});
+        else if (startsWithNote(notes, NoteKind::TaskSwitch))
+            m_builder.resume(head.function);
+        else
+            m_builder.enter(head.function);
+        applyNotes(notes, Edge::Start, m_calls.emplace_back(std::move(open)).ticket);
         return;
     }
     const Work work{{.kind = indexOf(OperationKind::Other), .function = indexOf(head.function)}};
@@ -81,10 +91,15 @@ void EventFeeder::closeBefore(std::int64_t time)
     }
 }
 
-void EventFeeder::closeCall()
+void EventFeeder::closeCall(bool suspends)
 {
     applyNotes(m_calls.back().notes, Edge::End, std::nullopt);
-    m_builder.leave(m_builder.topCall().function);
+    if (const auto ticket = m_calls.back().ticket)
+        m_builder.endWork(*ticket);
+    else if (suspends)
+        m_builder.suspend();
+    else
+        m_builder.leave(m_builder.topCall().function);
     m_calls.pop_back();
 }
 
@@ -119,7 +134,21 @@ void EventFeeder::applyNote(const Note& note, std::optional<std::uint64_t> ticke
         return m_builder.fact(static_cast<StringId>(values[0] >> 2), static_cast<ValueType>(values[0] & 3), values[1],
                               ticket);
     case NoteKind::Operation:
-        return describeStagedWork(m_builder.openWork(ticket.value()).row, note);
+        if (ticket)
+            describeStagedWork(m_builder.openWork(*ticket).row, note);
+        return;
+    case NoteKind::TaskSwitch:
+        return;
+    case NoteKind::BeginCopy: {
+        const OperationRow row{
+            .kind = indexOf(OperationKind::Copy), .function = values[1], .direction = values[2], .bytes1 = values[3]};
+        m_copies.emplace(values[0], m_builder.beginWork({row}, Box::None));
+        return;
+    }
+    case NoteKind::EndCopy:
+        if (const auto copy = m_copies.extract(values[0]))
+            m_builder.endWork(copy.mapped());
+        return;
     case NoteKind::Correlation:
         if (!ticket)
             m_builder.launch({static_cast<LaunchKind>(values[1]), values[0]});

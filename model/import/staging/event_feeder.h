@@ -28,7 +28,7 @@ private:
     };
 
     void closeBefore(std::int64_t time);
-    void closeCall();
+    void closeCall(bool suspends = false);
     void closeWork();
     void applyNotes(std::span<const std::uint8_t> notes, Edge edge, std::optional<std::uint64_t> ticket);
     void applyNote(const Note& note, std::optional<std::uint64_t> ticket);
@@ -43,6 +43,7 @@ private:
     std::vector<Open> m_calls;
     std::vector<Open> m_work; ///< A heap, with the first to end on top.
     std::optional<std::uint64_t> m_latestWork; ///< While it is open.
+    std::multimap<std::uint64_t, std::uint64_t> m_copies; ///< The tickets of those without a box, by key.
     bool m_straddling = false; ///< The event in hand is a call on an extra lane.
 };
 

@@ -82,7 +82,7 @@ TrackId Stage::addTrack()
 StagedProcessId Stage::addProcess(StagedProcess process)
 {
     const std::scoped_lock lock(m_mutex);
-    m_processes.push_back({process.rank, valid(process.name), valid(process.node)});
+    m_processes.push_back({process.rank, valid(process.name), valid(process.node), process.showsName});
     return static_cast<StagedProcessId>(m_processes.size() - 1);
 }
 

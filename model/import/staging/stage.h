@@ -15,6 +15,7 @@ struct StagedProcess {
     std::optional<std::uint32_t> rank; ///< Processes without one follow those with, in the order of their adding.
     std::string name; ///< Shown if it has no rank.
     std::string node;
+    bool showsName = false; ///< Even though it has a rank.
 };
 
 struct TrackPlace {

@@ -38,6 +38,8 @@ void assignRanks(const std::vector<StagedProcess>& staged, std::uint32_t namedRa
             source.definitions.nodes.push_back({process.node.empty() ? "Unknown host" : process.node});
         processes[rank].node = node->second;
         processes[rank].absent = false;
+        if (process.showsName && process.rank == rank)
+            processes[rank].name = process.name;
         return static_cast<ProcessId>(rank);
     };
 

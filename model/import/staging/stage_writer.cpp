@@ -69,9 +69,29 @@ void StageWriter::work(TrackId track, const OperationRow& row, Span span, std::u
 {
     const auto function = static_cast<FunctionId>(row.function);
     add(track, {.span = span, .order = order, .function = function, .kind = EventKind::Work});
+    asWork(row);
+}
+
+void StageWriter::asWork(const OperationRow& row)
+{
     note(NoteKind::Operation, Edge::Start,
          {row.kind, row.direction, row.bytes1, row.gridX, row.gridY, row.gridZ, row.blockX, row.blockY, row.blockZ,
-          row.registers1, row.sharedBytes1});
+          row.registers1, row.sharedBytes1, row.duration});
+}
+
+void StageWriter::taskSwitch()
+{
+    note(NoteKind::TaskSwitch, Edge::Start, {});
+}
+
+void StageWriter::beginCopy(std::uint64_t key, const OperationRow& row)
+{
+    note(NoteKind::BeginCopy, Edge::Start, {key, row.function, row.direction, row.bytes1});
+}
+
+void StageWriter::endCopy(std::uint64_t key)
+{
+    note(NoteKind::EndCopy, Edge::Start, {key});
 }
 
 void StageWriter::point(TrackId track, std::int64_t time, std::uint64_t order)

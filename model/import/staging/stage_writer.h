@@ -63,6 +63,15 @@ public:
     /// An event that has been read back from the spool.
     void copy(TrackId track, const EventHead& head, std::span<const std::uint8_t> notes);
 
+    /// For a trace that comes from an index. These two come directly after their event: a begin outside any call is
+    /// that of work on the first lane; a begin resumes a task's call, or an end suspends it.
+    void asWork(const OperationRow& row);
+    void taskSwitch();
+
+    /// Likewise: a copy that a thread makes, and that has no box.
+    void beginCopy(std::uint64_t key, const OperationRow& row);
+    void endCopy(std::uint64_t key);
+
     /// Hands all events to the spool. Call it before the writer goes.
     void flush();
 

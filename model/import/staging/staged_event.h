@@ -50,6 +50,9 @@ enum class NoteKind : std::uint8_t {
     EndIo,
     OneSided,
     Sample,
+    TaskSwitch,
+    BeginCopy,
+    EndCopy,
 };
 
 struct Note {

@@ -70,7 +70,12 @@ public:
     void beginTeam();
     void endTeam();
 
+    /// For a trace that has already turned its switches into stretches of calls.
+    void suspend() { m_main.pop(m_now, RecordKind::Suspend); }
+    void resume(FunctionId function) { m_main.push(m_now, function, RecordKind::Resume); }
+
     /// Work never nests. Returns a ticket. A location that uses Box::ExtraLane must also use its first lane.
+    /// A duration in the row is the whole length of work whose box a cut has ended early.
     std::uint64_t beginWork(const Work& work, Box box = Box::FirstFreeLane);
     Work& openWork(std::uint64_t ticket) { return m_work[ticket - m_operations.size()].work; }
     void endWork(std::uint64_t ticket);

@@ -82,7 +82,7 @@ void LocationBuilder::endWork(std::uint64_t ticket)
     OpenWork& ending = m_work[ticket - m_operations.size()];
     OperationRow& row = ending.work.row;
     ending.open = false;
-    row.duration = m_now - row.start;
+    row.duration = std::max(row.duration, m_now - row.start);
     if (row.call1 != 0) {
         LaneBuilder& lane = m_lanes[row.lane];
         if (lane.depth() > 1)

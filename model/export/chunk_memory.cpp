@@ -1,8 +1,8 @@
-#include "collector/archive/chunk_memory.h"
+#include "model/export/chunk_memory.h"
 
 #include <cstdlib>
 
-namespace warpline::archive {
+namespace warpline {
 namespace {
 
 /// Refusing a second chunk makes libotf2 write out the first, free it and ask again.
@@ -26,4 +26,4 @@ OTF2_ErrorCode limitChunkMemory(OTF2_Archive* archive)
     return OTF2_Archive_SetMemoryCallbacks(archive, &chunkCallbacks, nullptr);
 }
 
-} // namespace warpline::archive
+} // namespace warpline

@@ -3,9 +3,9 @@
 
 #include <otf2/otf2.h>
 
-namespace warpline::archive {
+namespace warpline {
 
 /// To be called before the archive's first writer is opened.
 OTF2_ErrorCode limitChunkMemory(OTF2_Archive* archive);
 
-} // namespace warpline::archive
+} // namespace warpline

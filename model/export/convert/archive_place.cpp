@@ -1,0 +1,91 @@
+#include "model/export/convert/archive_place.h"
+
+#include "model/export/convert/writers.h"
+#include "model/import/otf2/archive.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace warpline::convert {
+namespace {
+
+/// The extension of each part, the anchor last: without it the rest is no trace.
+constexpr std::array archiveParts{"", ".def", ".marker", ".otf2"};
+
+std::filesystem::path partOf(const std::filesystem::path& anchor, const char* extension)
+{
+    return std::filesystem::path(anchor).replace_extension(extension);
+}
+
+bool isThere(const std::filesystem::path& path)
+{
+    return std::filesystem::exists(std::filesystem::symlink_status(path));
+}
+
+bool isEarlierResult(const std::filesystem::path& anchor)
+try {
+    const auto isLocationFile = [](const std::filesystem::directory_entry& entry) {
+        return entry.is_regular_file() && (entry.path().extension() == ".evt" || entry.path().extension() == ".def");
+    };
+    return std::filesystem::is_regular_file(anchor) && otf2::Archive(anchor).creator == creatorName
+        && std::all_of(std::filesystem::directory_iterator(partOf(anchor, "")), {}, isLocationFile);
+} catch (const std::runtime_error&) {
+    return false;
+}
+
+} // namespace
+
+ArchivePlace::ArchivePlace(const std::filesystem::path& output)
+{
+    std::filesystem::path path = std::filesystem::weakly_canonical(std::filesystem::absolute(output));
+    if (!path.has_filename())
+        path = path.parent_path();
+    ownsFolder = output.extension() != ".otf2" || std::filesystem::is_directory(path);
+    folder = ownsFolder ? path : path.parent_path();
+    anchor = ownsFolder ? path / "traces.otf2" : path;
+}
+
+void ArchivePlace::check() const
+{
+    const auto refuse = [](const std::filesystem::path& path, const char* cause) {
+        throw Error(fmt::format("Cannot write {}: {}. Remove it, or choose another name.", path.string(), cause));
+    };
+    if (ownsFolder && isThere(folder) && !std::filesystem::is_directory(folder))
+        refuse(folder, "it is a file, and an OTF2 trace needs a folder");
+    if (ownsFolder && isThere(folder)) {
+        for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+            if (std::ranges::none_of(archiveParts, [&](auto part) { return entry.path() == partOf(anchor, part); }))
+                refuse(folder, "the folder holds other things");
+        }
+    }
+    if (isEarlierResult(anchor))
+        return;
+    for (const char* part : archiveParts) {
+        if (isThere(partOf(anchor, part)))
+            refuse(ownsFolder ? folder : partOf(anchor, part),
+                   "it holds something that `warpline convert` did not write");
+    }
+}
+
+std::filesystem::path ArchivePlace::workshop() const
+{
+    return ownsFolder && !isThere(folder) ? folder.parent_path() : folder;
+}
+
+void ArchivePlace::moveIn(const std::filesystem::path& written) const
+{
+    if (!isThere(folder))
+        return std::filesystem::rename(written, folder);
+    for (auto part = archiveParts.rbegin(); part != archiveParts.rend(); ++part) {
+        if (isThere(partOf(anchor, *part)))
+            std::filesystem::rename(partOf(anchor, *part), partOf(written / "replaced", *part));
+    }
+    for (const char* part : archiveParts) {
+        if (isThere(partOf(written / "traces", part)))
+            std::filesystem::rename(partOf(written / "traces", part), partOf(anchor, part));
+    }
+}
+
+} // namespace warpline::convert

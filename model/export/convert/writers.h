@@ -1,0 +1,20 @@
+// The two formats that a replay is written in.
+#pragma once
+
+#include "model/export/convert/replay.h"
+
+#include <iosfwd>
+
+namespace warpline::convert {
+
+inline constexpr const char* creatorName = "Warpline convert";
+
+/// Sentences on what a result does not hold.
+using Losses = std::vector<std::string>;
+
+/// Writes traces.otf2, traces.def and traces/ into `folder`.
+void writeOtf2(Replay& replay, const std::filesystem::path& folder, Losses& losses);
+
+void writeChromeJson(Replay& replay, std::ostream& out, bool gzip);
+
+} // namespace warpline::convert
