@@ -168,6 +168,17 @@ private slots:
         COMPARE_TEXT(problemsText(trace), "unknown-record 1");
     }
 
+    void anArgumentThatIsAlwaysNewStopsAtItsLimit()
+    {
+        const std::string mebibyte(1 << 20, 'x');
+        Events events;
+        for (int i = 0; i < 66; ++i)
+            events.push_back(span("", "a", "1/1", i, 1, fmt::format("'dump':'{}{}','kind':'{}'", i, mebibyte, i)));
+        const Trace trace = open(events);
+        COMPARE_TEXT(functionsText(trace), "a 66 66000 66000");
+        COMPARE_TEXT(problemsText(trace), "not-recorded 2");
+    }
+
     void aFolderOfRanksIsOneTraceOnOneAxis()
     {
         const ScratchFolder folder;

@@ -65,8 +65,8 @@ public:
             place.location.name = !name.empty() ? capitalised(name)
                 : number || key.thread.empty()  ? fmt::format("Thread {}", number.value_or(0))
                                                 : key.thread;
-            place.order
-                = {key.ofHost, m_metadata.threadIndex(key.process, key.thread).value_or(0), number.value_or(INT64_MAX)};
+            place.order = {key.ofHost + !key.title.empty(), m_metadata.threadIndex(key.process, key.thread).value_or(0),
+                           number.value_or(INT64_MAX)};
         }
         m_reading.dialect.amendRow(row, place);
         return place;
