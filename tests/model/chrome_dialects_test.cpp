@@ -27,7 +27,7 @@ private slots:
         COMPARE_TEXT(groups(trace),
                      "a.py(3): f: Application, cudaLaunchKernel: CUDA API, flush: Overhead, k: Kernel, step: NVTX");
         COMPARE_TEXT(factsAt(trace, 0, 0, 2), "Correlation=4");
-        QCOMPARE(trace.definitions().markers.size(), 2);
+        QCOMPARE(trace.definitions().markers.size(), 1);
         COMPARE_TEXT(problemsText(trace), "");
     }
 

@@ -171,10 +171,16 @@ private slots:
     void anArgumentThatIsAlwaysNewStopsAtItsLimit()
     {
         const std::string mebibyte(1 << 20, 'x');
-        Events events;
-        for (int i = 0; i < 66; ++i)
-            events.push_back(span("", "a", "1/1", i, 1, fmt::format("'dump':'{}{}','kind':'{}'", i, mebibyte, i)));
-        const Trace trace = open(events);
+        std::string text = "[";
+        for (int i = 0; i < 66; ++i) {
+            const std::string number = std::to_string(i);
+            text.append("{\"ph\":\"X\",\"name\":\"a\",\"dur\":1,\"ts\":").append(number);
+            text.append(",\"args\":{\"dump\":\"").append(number).append(mebibyte).append("\"}},");
+        }
+        text.back() = ']';
+        const ScratchFolder folder;
+        setContent(folder / "trace.json", text);
+        const Trace trace = Trace::open(folder / "trace.json");
         COMPARE_TEXT(functionsText(trace), "a 66 66000 66000");
         COMPARE_TEXT(problemsText(trace), "not-recorded 2");
     }

@@ -90,10 +90,10 @@ public:
                 translateMemoryEvent(event, out);
             else if (event.name == "[OutOfMemory]")
                 out.marker("Out of memory");
-            else if (event.process == "Traces" || event.name == "Record Window End")
+            else if (event.process == "Traces")
                 out.marker("Profiler");
-            else
-                return false;
+            else // This one comes well after the last event, and would leave the view's end empty.
+                return event.name == "Record Window End";
             return true;
         default:
             return false;
@@ -129,7 +129,7 @@ private:
         else if (category == "overhead")
             out.plain(EventKind::Call, thread, Group::Overhead);
         else if (category == "Trace" && (mentions(event.process, "Spans") || argumentNamed(event, "Op count")))
-            out.marker("Profiler");
+            return true; // The profiler's own span would only shade the whole timeline.
         else
             return translateKinetoGpu(event, ownerOf(event), out);
         return true;
