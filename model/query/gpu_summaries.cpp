@@ -3,6 +3,7 @@
 #include "model/import/otf2/extension.h"
 #include "model/query/call_scanner.h"
 #include "model/query/operation_scanner.h"
+#include "model/trace/whole_graphs.h"
 
 #include <fmt/core.h>
 #include <re2/re2.h>
@@ -146,6 +147,12 @@ std::vector<NamedSummary> summariseKernels(const Trace& trace, const Scope& scop
 {
     SummaryParts parts;
     collectOperations(trace, scope, OperationKind::Kernel, Measure::Time, stop, parts);
+    // The tool does not count a graph that it traced as a whole.
+    for (auto& part : parts) {
+        std::erase_if(part, [&](const auto& entry) {
+            return trace.definitions()[entry.first.function].rawName.starts_with(wholeGraphPrefix);
+        });
+    }
     return summariseParts(std::move(parts), stop,
                           [&](const SummaryKey& key) { return trace.definitions()[key.function].name; });
 }

@@ -7,4 +7,5 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(warpline_bench ${sources})
 target_compile_options(warpline_bench PRIVATE -O1)
-target_link_libraries(warpline_bench PRIVATE warpline_window benchmark::benchmark OTF::OTF simdjson::simdjson)
+target_link_libraries(warpline_bench PRIVATE warpline_window benchmark::benchmark OTF::OTF simdjson::simdjson
+    SQLite::SQLite3)

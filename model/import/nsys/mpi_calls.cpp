@@ -66,7 +66,8 @@ public:
             } else if (row.table == MpiTable::Collectives) {
                 begin(call, meaning, row, collective(call, meaning, row));
             } else if (row.table == MpiTable::Messages) {
-                // MPI_Sendrecv has a row of no length for its send and then one for its receive, or one for both.
+                // MPI_Sendrecv has a row of no length for its send, then one for its receive. Where both have the same
+                // peer, tag and size, there is only the second.
                 const bool both = meaning.sends && meaning.receives;
                 if (meaning.sends && (!both || &row == &rows.front()))
                     message(call, meaning, row, MpiStep::Send);

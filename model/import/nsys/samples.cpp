@@ -2,17 +2,17 @@
 #include "model/import/nsys/table_reader.h"
 #include "model/trace/names.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace warpline::nsys {
 namespace {
 
-enum SampleColumn { SampleThread = 1, SampleId, SampleCycles };
+enum SampleColumn { SampleThread = 1, SampleId, SampleCycles, FrameSymbol, FrameModule, FrameUnresolved, FrameSpecial };
 
-Rows sampleRows(TableReader& reader)
-{
-    return reader.rows("start globalTid id cpuCycles", "ORDER BY 3");
-}
+constexpr std::string_view sampleColumns = "start globalTid id cpuCycles";
+constexpr std::string_view chainTable = "SAMPLING_CALLCHAINS";
 
 /// The others are backtraces taken when a thread went to sleep.
 bool countsTime(const Rows& row)
@@ -25,7 +25,7 @@ std::int64_t samplingPeriod(TableReader& reader)
 {
     std::unordered_map<GlobalId, std::uint64_t> latest;
     std::vector<std::int64_t> gaps;
-    for (Rows row = sampleRows(reader); gaps.size() < 10'000 && row.next();) {
+    for (Rows row = reader.rows(sampleColumns, "ORDER BY 1"); gaps.size() < 10'000 && row.next();) {
         const std::uint64_t time = row.amount(0);
         const std::uint64_t before = countsTime(row) ? std::exchange(latest[reader.owner(row, SampleThread)], time) : 0;
         if (before != 0 && before < time)
@@ -35,33 +35,44 @@ std::int64_t samplingPeriod(TableReader& reader)
     return gaps.empty() ? 1'000'000 : gaps[gaps.size() / 4];
 }
 
-/// Walks SAMPLING_CALLCHAINS along with the samples.
-class CallChains {
+/// The samples in the order of time, which is not that of their ids.
+class SampleCursor {
 public:
-    explicit CallChains(TableReader& reader)
+    explicit SampleCursor(TableReader& reader)
         : m_reader(reader)
-        , m_row(reader.database.select("SAMPLING_CALLCHAINS", "id stackDepth symbol module unresolved specialEntry",
-                                       "ORDER BY 1, 2"))
+        , m_row(reader.database.query(
+              chainTable,
+              fmt::format(
+                  "SELECT s.*, symbol, module, unresolved, specialEntry FROM ({}) s JOIN ({}) c ON c.id = s.id "
+                  "ORDER BY 1, 3, stackDepth DESC",
+                  reader.database.selection(reader.table(), sampleColumns),
+                  reader.database.selection(chainTable, "id stackDepth symbol module unresolved specialEntry"))))
         , m_more(m_row.next())
     {
     }
 
-    /// Outermost first. Ids must rise from call to call.
-    const std::vector<FunctionId>& of(std::uint64_t id)
+    bool next()
     {
-        m_chain.clear();
-        for (; m_more && m_row.amount(0) <= id; m_more = m_row.next()) {
-            if (m_row.amount(0) != id || m_row.amount(5) != 0)
+        if (!m_more)
+            return false;
+        time = countsTime(m_row) ? m_reader.time(m_row) : std::nullopt;
+        thread = m_reader.owner(m_row, SampleThread);
+        chain.clear();
+        for (const auto id = m_row.number(SampleId); m_more && m_row.number(SampleId) == id; m_more = m_row.next()) {
+            if (m_row.amount(FrameSpecial) != 0)
                 continue;
             // An address says nothing, so neighbouring frames without a name become one, named after their library.
-            const bool unresolved = m_row.amount(4) != 0;
-            const FunctionId frame = function(m_row.number(unresolved ? 3 : 2), unresolved);
-            if (!unresolved || m_chain.empty() || m_chain.back() != frame)
-                m_chain.push_back(frame);
+            const bool unresolved = m_row.amount(FrameUnresolved) != 0;
+            const FunctionId frame = function(m_row.number(unresolved ? FrameModule : FrameSymbol), unresolved);
+            if (!unresolved || chain.empty() || chain.back() != frame)
+                chain.push_back(frame);
         }
-        std::ranges::reverse(m_chain);
-        return m_chain;
+        return true;
     }
+
+    std::optional<std::int64_t> time;
+    GlobalId thread = 0;
+    std::vector<FunctionId> chain; ///< Outermost first.
 
 private:
     /// The suffix keeps estimates out of the figures of a measured function of the same name.
@@ -79,7 +90,6 @@ private:
     TableReader& m_reader;
     Rows m_row;
     bool m_more;
-    std::vector<FunctionId> m_chain;
     std::unordered_map<std::int64_t, FunctionId> m_functions;
 };
 
@@ -105,23 +115,17 @@ struct SampledThread {
 
 void readSamples(TableReader& reader)
 {
+    if (!reader.database.has(chainTable))
+        return;
     const std::int64_t period = samplingPeriod(reader);
-    CallChains chains(reader);
     std::unordered_map<GlobalId, SampledThread> threads;
-    for (Rows row = sampleRows(reader); row.next();) {
-        const auto time = countsTime(row) ? reader.time(row) : std::nullopt;
-        if (!time)
+    for (SampleCursor sample(reader); sample.next();) {
+        const auto& time = sample.time;
+        const std::vector<FunctionId>& chain = sample.chain;
+        if (!time || chain.empty())
             continue;
-        const std::vector<FunctionId>& chain = chains.of(row.amount(SampleId));
-        const GlobalId id = reader.owner(row, SampleThread);
-        SampledThread& thread = threads[id];
-        if (chain.empty())
-            continue;
-        if (*time < thread.latest) {
-            reader.problem(ProblemKind::InvalidEvent, "a sample is earlier than the one before it");
-            continue;
-        }
-        thread.track = reader.track({TrackKind::Samples, id}, Interest::System);
+        SampledThread& thread = threads[sample.thread];
+        thread.track = reader.track({TrackKind::Samples, sample.thread}, Interest::System);
         if (*time > thread.latest + 2 * period)
             thread.unwind(reader, 0, thread.latest + period);
         thread.latest = *time;
