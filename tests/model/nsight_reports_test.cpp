@@ -58,6 +58,7 @@ class NsightReportsTest : public QObject {
         interval(writer, first, add, 200, 31);
         interval(writer, second, add, 100, 40);
         interval(writer, second, writer.region("fill", OTF2_PARADIGM_CUDA), 300, 299);
+        interval(writer, second, writer.region("CUDA graph 1", OTF2_PARADIGM_CUDA), 600, 50);
         return run.open();
     }
 
