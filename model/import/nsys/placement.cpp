@@ -30,7 +30,9 @@ bool deservesRow(const ExportFile& file, const TrackKey& key, const Track& track
     const std::string_view name = ofThread ? nameIn(file.threadNames, key.owner) : "";
     const bool profiler
         = name.starts_with("[NSys") || name.starts_with("CUPTI worker") || name.ends_with("CommsProcesso");
-    return track.interest > (profiler ? Interest::System : Interest::Overhead);
+    // The OS runtime tracer leaves a few calls named "[Unknown]" on a thread 0 that does not exist.
+    const bool phantom = ofThread && key.owner != 0 && tidOf(key.owner) == 0;
+    return track.interest > (profiler || phantom ? Interest::System : Interest::Overhead);
 }
 
 /// The most telling come first.
