@@ -1,6 +1,7 @@
 #include "app/gui/exporter.h"
 
 #include "app/gui/settings.h"
+#include "model/export/convert/convert.h"
 #include "model/export/output_file.h"
 #include "model/export/table_writer.h"
 #include "model/query/trace_files.h"
@@ -9,6 +10,7 @@
 #include <QClipboard>
 #include <QFileDialog>
 #include <QGuiApplication>
+#include <QMessageBox>
 #include <QProgressDialog>
 #include <QRegularExpression>
 
@@ -88,20 +90,39 @@ void Exporter::saveList(const ViewState& state, std::string_view name,
     });
 }
 
+void Exporter::saveTrace(const ViewState& state)
+{
+    const auto showLosses = [this](const std::vector<std::string>& losses) {
+        QStringList lines;
+        for (const std::string& loss : losses)
+            lines.push_back(QString::fromStdString(loss));
+        auto* box = new QMessageBox(QMessageBox::Information, "Export",
+                                    "The trace is saved. It differs from the source:", QMessageBox::Ok, m_window);
+        box->setAttribute(Qt::WA_DeleteOnClose);
+        box->setInformativeText(lines.join("\n\n"));
+        box->open();
+    };
+    const auto convert = [this, showLosses, trace = state.trace(), scope = state.scope(),
+                          source = m_tracePath.toStdString()](const QString& path) {
+        Job* job = createJob();
+        job->start(
+            [trace, scope, source, output = path.toStdString()](const std::stop_token& stop) {
+                checkTraceOutput(source, output);
+                return convertTrace(trace, scope, output, stop);
+            },
+            [this, job, path, showLosses](const std::vector<std::string>& losses) {
+                job->parent()->deleteLater();
+                emit finished("Saved " + path);
+                if (!losses.empty())
+                    showLosses(losses);
+            });
+    };
+    chooseFile(state, "part", {"OTF2 (*.otf2)", "Chrome JSON (*.json)", "Compressed Chrome JSON (*.json.gz)"}, convert);
+}
+
 void Exporter::save(const ViewState& state, std::string_view what, const QStringList& types, const Writer& write)
 {
-    // Without a dot in the name, the chosen type supplies the extension.
-    const QString title = displayText(state.definitions().title, 60).replace(QRegularExpression("[^\\w-]+"), "-");
-    auto* dialog = new QFileDialog(m_window, "Export", Settings().exportFolder());
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setNameFilters(types);
-    dialog->setDefaultSuffix(extensionOf(types.front()));
-    dialog->selectFile(title + "-" + displayText(what));
-    connect(dialog, &QFileDialog::filterSelected, dialog,
-            [dialog](const QString& type) { dialog->setDefaultSuffix(extensionOf(type)); });
-    connect(dialog, &QFileDialog::fileSelected, this, [this, write, trace = m_tracePath](const QString& path) {
-        Settings().setExportFolder(QFileInfo(path).path());
+    chooseFile(state, what, types, [this, write, trace = m_tracePath](const QString& path) {
         Job* job = createJob();
         job->start(
             [write, path, trace](const std::stop_token& stop) {
@@ -114,6 +135,25 @@ void Exporter::save(const ViewState& state, std::string_view what, const QString
                 emit finished("Saved " + written);
             });
     });
+}
+
+void Exporter::chooseFile(const ViewState& state, std::string_view what, const QStringList& types,
+                          const std::function<void(const QString&)>& chosen)
+{
+    // Without a dot in the name, the chosen type supplies the extension.
+    const QString title = displayText(state.definitions().title, 60).replace(QRegularExpression("[^\\w-]+"), "-");
+    auto* dialog = new QFileDialog(m_window, "Export", Settings().exportFolder());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setNameFilters(types);
+    dialog->setDefaultSuffix(extensionOf(types.front()));
+    dialog->selectFile(title + "-" + displayText(what));
+    connect(dialog, &QFileDialog::filterSelected, dialog,
+            [dialog](const QString& type) { dialog->setDefaultSuffix(extensionOf(type)); });
+    connect(dialog, &QFileDialog::fileSelected, this, [chosen](const QString& path) {
+        Settings().setExportFolder(QFileInfo(path).path());
+        chosen(path);
+    });
     dialog->open();
 }
 
@@ -123,6 +163,14 @@ Job* Exporter::createJob()
     progress->setMinimumDuration(500);
     progress->setValue(0);
     auto* job = new Job(progress);
+    auto* ticks = new QTimer(progress);
+    connect(ticks, &QTimer::timeout, progress, [progress, job] {
+        if (const std::optional<double> share = job->progress()) {
+            progress->setMaximum(100);
+            progress->setValue(std::min(static_cast<int>(*share * 100), 99)); // At its maximum it would close.
+        }
+    });
+    ticks->start(200);
     connect(progress, &QProgressDialog::canceled, progress, &QObject::deleteLater);
     connect(progress, &QDialog::rejected, progress, &QObject::deleteLater);
     connect(job, &Job::failed, progress, &QObject::deleteLater);

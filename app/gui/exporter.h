@@ -23,6 +23,7 @@ public:
     void saveTable(const ViewState& state, const Chart& chart, const Panel& panel);
     void saveList(const ViewState& state, std::string_view name,
                   const std::function<void(std::ostream&, const Definitions&)>& write);
+    void saveTrace(const ViewState& state);
 
 signals:
     void finished(const QString& message);
@@ -30,6 +31,10 @@ signals:
 
 private:
     using Writer = std::function<void(const std::filesystem::path&, const std::stop_token&)>;
+
+    /// Calls `chosen` with the file, unless the user cancels.
+    void chooseFile(const ViewState& state, std::string_view what, const QStringList& types,
+                    const std::function<void(const QString&)>& chosen);
 
     /// `types` are a file dialog's filters, each with one extension: "PNG image (*.png)".
     void save(const ViewState& state, std::string_view what, const QStringList& types, const Writer& write);

@@ -66,6 +66,7 @@ void MainWindow::fillExportMenu(QMenu* menu)
         reports->addAction(displayText(entry.title) + "…", this,
                            [this, &entry] { m_exporter->saveReport(m_workspace->state(), entry); });
     }
+    menu->addAction("&Trace…", this, [this] { m_exporter->saveTrace(m_workspace->state()); });
 }
 
 } // namespace warpline
