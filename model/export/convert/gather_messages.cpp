@@ -45,7 +45,7 @@ public:
         step.blocking = row.postLocation1 == 0;
         m_usage.earlyReceives += row.receiveTime < m_cut.from;
         if (step.blocking)
-            entry->second = {row.receiveTime, row.receiverLocation1};
+            entry->second = {row.receiveTime, row.receiverLocation1, row.receiveCall1};
         else
             post(step.id, row, entry->second);
         m_agenda.step(m_cut.slot(row.receiverLocation1 - 1, row.receiveTime, row.receiveCall1), step);
@@ -55,6 +55,7 @@ private:
     struct Posting {
         std::uint64_t time = 0;
         std::uint64_t location1 = 0;
+        std::uint64_t call1 = 0;
     };
 
     const Lane& laneOf(std::uint64_t location1)
@@ -77,12 +78,15 @@ private:
     void post(std::uint64_t id, const MessageRow& row, Posting& last)
     {
         // At one instant a reader takes the threads of a process in their order.
-        const std::uint64_t earliest = std::max(last.time, m_cut.from) + (last.location1 > row.postLocation1);
+        std::uint64_t earliest = std::max(last.time, m_cut.from) + (last.location1 > row.postLocation1);
+        // A caller is on top before its callee too, so a posting that follows the callee's must wait an instant.
+        if (last.location1 == row.postLocation1 && last.call1 > row.postCall1)
+            earliest = std::max(earliest, last.time + 1);
         const auto onTop = firstOnTop(laneOf(row.postLocation1), row.postCall1, earliest);
         const std::uint64_t time = std::min(onTop.value_or(earliest), row.receiveTime);
         m_agenda.step(m_cut.slot(row.postLocation1 - 1, time, onTop == time ? row.postCall1 : hookFirst),
                       {StepKind::PostReceive, id});
-        last = {time, row.postLocation1};
+        last = {time, row.postLocation1, row.postCall1};
     }
 
     const Cut& m_cut;
