@@ -59,6 +59,29 @@ private slots:
         m_trace = m_small.calls(1, "0+solve 500-solve").receive(1, 0, 3500, 64).anchor();
     }
 
+    void convertCutsATraceAndNamesWhatDiffers()
+    {
+        for (const char* name : {"cut", "cut.json.gz"}) {
+            const Outcome outcome
+                = runWarpline({"convert", m_trace, "-o", m_folder / name, "--from", "2us", "--ranks", "0"});
+            QCOMPARE(outcome.status, 0);
+            COMPARE_TEXT(outcome.out, "");
+            VERIFY_CONTAINS(outcome.errors, "note: Time zero is the source's 2");
+            COMPARE_TEXT(runWarpline({"stats", m_folder / name}).out,
+                         runWarpline({"stats", m_trace, "--from", "2us", "--ranks", "0"}).out);
+        }
+    }
+
+    void convertRefusesWhatItCannotOrMustNotWrite()
+    {
+        const std::string output = m_folder / "refused";
+        QCOMPARE(runWarpline({"convert", m_trace}).status, 2);
+        QCOMPARE(runWarpline({"convert", m_trace, "-o", m_trace}).status, 2);
+        QCOMPARE(runWarpline({"convert", m_trace, "-o", output + "/below"}).status, 2);
+        QCOMPARE(runWarpline({"convert", m_trace, "-o", output, "--from", "1s", "--to", "2s"}).status, 2);
+        QVERIFY(!std::filesystem::exists(output));
+    }
+
     void statsTakesAViewAndFlagsReplaceItsParts()
     {
         const std::string view = m_folder / "stats.wlview";

@@ -59,6 +59,16 @@ private slots:
         QVERIFY(contents("kernels.csv").contains(",1,50000,"));
     }
 
+    void theVisibleRangeIsSavedAsATrace()
+    {
+        WindowDriver driver;
+        QVERIFY(driver.open(m_sample.path()));
+        driver.state().zoomTo({0us, 300us});
+        QVERIFY(driver.choose({"File", "Export", "Trace"}));
+        QVERIFY(driver.answerFileDialog(m_sample.scratch("part.json")));
+        QTRY_VERIFY(contents("part.json").contains(R"("end_ns":300000)"));
+    }
+
     void aFailedExportSaysWhy()
     {
         WindowDriver driver;
