@@ -20,12 +20,18 @@ std::span<const Command> allCommands()
     return commands;
 }
 
-void addTraceArgument(CLI::App& parser, std::string& trace)
+void addTraceArgument(CLI::App& parser, TraceArgument& trace)
 {
-    parser.add_option("TRACE", trace, "A trace file, or the folder that holds it")
+    parser.add_option("TRACE", trace.path, "A trace file, or the folder that holds it")
         ->type_name("")
         ->required()
         ->check([](const std::string& name) { return std::string(name.empty() ? "the name is empty" : ""); });
+    addAlignFlag(parser, trace.align);
+}
+
+void addAlignFlag(CLI::App& parser, bool& align)
+{
+    parser.add_flag("--align", align, "Move each rank in time so that collectives end together");
 }
 
 void addScopeOptions(CLI::App& parser, ScopeOptions& options)

@@ -21,7 +21,8 @@ struct Command {
 
 std::span<const Command> allCommands();
 
-void addTraceArgument(CLI::App& parser, std::string& trace);
+void addTraceArgument(CLI::App& parser, TraceArgument& trace);
+void addAlignFlag(CLI::App& parser, bool& align);
 void addScopeOptions(CLI::App& parser, ScopeOptions& options);
 void addOutputOptions(CLI::App& parser, OutputOptions& options);
 

@@ -22,7 +22,7 @@ The result gives the same reports as the source does under the same options. Its
 What it does not hold is named on standard error.)";
 
 struct ConvertOptions {
-    std::string trace;
+    TraceArgument trace;
     std::string output;
     ScopeOptions scope;
 };
@@ -61,7 +61,7 @@ std::vector<std::string> convertWatched(const Narrowed& part, const std::string&
 int runConvert(const ConvertOptions& options)
 {
     const SavedView view = viewOf(options.scope);
-    checkTraceOutput(options.trace, options.output);
+    checkTraceOutput(options.trace.path, options.output);
     withTrace(options.trace, [&](const Trace& trace) {
         for (const std::string& loss : convertWatched(narrow(trace, view, options.scope), options.output))
             std::cerr << "warpline: note: " << printable(loss) << '\n';

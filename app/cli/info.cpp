@@ -6,12 +6,13 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <utility>
 
 namespace warpline {
 namespace {
 
 struct InfoOptions {
-    std::string trace;
+    TraceArgument trace;
     OutputOptions output;
 };
 
@@ -36,8 +37,18 @@ std::vector<InfoCount> infoCounts(const Definitions& definitions)
     };
 }
 
-void writeInfoText(std::ostream& out, const Definitions& definitions)
+/// Calls visit(rank, offset) for each rank that was aligned.
+void visitClockOffsets(const OpenedTrace& trace, const std::function<void(std::size_t, Nanoseconds)>& visit)
 {
+    for (std::size_t rank = 0; rank < trace.offsets.size(); ++rank) {
+        if (const std::optional<Nanoseconds>& offset = trace.offsets[rank])
+            visit(rank, *offset);
+    }
+}
+
+void writeInfoText(std::ostream& out, const OpenedTrace& trace)
+{
+    const Definitions& definitions = trace.definitions();
     const auto line = [&](std::string_view label, std::string_view value) {
         out << fmt::format("{:<13}{}\n", label, printable(value));
     };
@@ -48,15 +59,24 @@ void writeInfoText(std::ostream& out, const Definitions& definitions)
     line("Duration", formatDuration(definitions.duration));
     for (const InfoCount& count : infoCounts(definitions))
         line(count.label, formatCount(count.value));
+    std::string_view label = "Aligned by";
+    visitClockOffsets(trace, [&](std::size_t rank, Nanoseconds offset) {
+        line(std::exchange(label, ""),
+             fmt::format("{}: {}{}", definitions.processes[rank].name, offset.count() < 0 ? "-" : "+",
+                         formatDuration(std::chrono::abs(offset))));
+    });
     line("Problems", definitions.problems.empty() ? "none" : formatCount(definitions.problems.size(), "kind"));
     for (const Problem& problem : definitions.problems) {
         out << fmt::format("\n  {} ({})\n    {}\n    First: {}\n", problemName(problem.kind),
                            formatCount(problem.count), problemDescription(problem.kind), printable(problem.example));
+        if (problem.kind == ProblemKind::ClockSkew && trace.offsets.empty())
+            out << "    --align moves the ranks so that their clocks agree.\n";
     }
 }
 
-void writeInfoCsv(std::ostream& out, const Definitions& definitions)
+void writeInfoCsv(std::ostream& out, const OpenedTrace& trace)
 {
+    const Definitions& definitions = trace.definitions();
     writeTable(out, TableFormat::Csv, {"field", "value"}, [&](const RowSink& sink) {
         sink({"format", definitions.format});
         sink({"title", definitions.title});
@@ -66,11 +86,15 @@ void writeInfoCsv(std::ostream& out, const Definitions& definitions)
             sink({count.key, count.value});
         for (const Problem& problem : definitions.problems)
             sink({fmt::format("problems.{}", problemName(problem.kind)), problem.count});
+        visitClockOffsets(trace, [&](std::size_t rank, Nanoseconds offset) {
+            sink({fmt::format("clock_offset_ns.{}", rank), std::int64_t{offset.count()}});
+        });
     });
 }
 
-void writeInfoJson(std::ostream& out, const Definitions& definitions)
+void writeInfoJson(std::ostream& out, const OpenedTrace& trace)
 {
+    const Definitions& definitions = trace.definitions();
     using Json = nlohmann::ordered_json;
     Json info{{"format", definitions.format},
               {"title", definitions.title},
@@ -82,6 +106,9 @@ void writeInfoJson(std::ostream& out, const Definitions& definitions)
     for (const Problem& problem : definitions.problems)
         info["problems"].push_back(
             {{"kind", problemName(problem.kind)}, {"count", problem.count}, {"example", problem.example}});
+    visitClockOffsets(trace, [&](std::size_t rank, Nanoseconds offset) {
+        info["clock_offsets"].push_back({{"rank", rank}, {"offset_ns", offset.count()}});
+    });
     out << info.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
 }
 
@@ -91,8 +118,7 @@ int runInfo(const InfoOptions& options)
     const auto write = format == TableFormat::Json ? writeInfoJson
         : format == TableFormat::Csv               ? writeInfoCsv
                                                    : writeInfoText;
-    writeOutput(options.trace, options.output,
-                [&](std::ostream& out, const Trace& trace) { write(out, trace.definitions()); });
+    writeOutput(options.trace, options.output, write);
     return 0;
 }
 

@@ -37,6 +37,8 @@ int runCommandLine(int argc, char** argv)
     parser.add_option("TRACE", traces, "With no command: traces to open in the window")->type_name("");
     std::string view;
     parser.add_option("--view", view, "With no command: a saved view to open them with")->type_name("FILE");
+    bool align = false;
+    addAlignFlag(parser, align);
     parser.footer(mainHelpFooter);
 
     // CLI11 would rewrite some words of a recorded command, such as "[a,b]", so it sees only those before `--`.
@@ -61,12 +63,13 @@ int runCommandLine(int argc, char** argv)
             continue;
         if (!traces.empty())
             throw Error(fmt::format("{} was not expected. See `warpline {} --help`.", traces[0], own->get_name()));
-        if (!view.empty())
-            throw Error(
-                fmt::format("--view was not expected before the command. See `warpline {} --help`.", own->get_name()));
+        if (!view.empty() || align) {
+            throw Error(fmt::format("{} was not expected before the command. See `warpline {} --help`.",
+                                    align ? "--align" : "--view", own->get_name()));
+        }
         return action(commandWords);
     }
-    execWindow(traces, view);
+    execWindow(traces, view, align);
 }
 
 } // namespace

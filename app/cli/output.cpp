@@ -58,15 +58,15 @@ TableFormat outputFormat(const OutputOptions& options)
     return extension == ".json" ? TableFormat::Json : TableFormat::Text;
 }
 
-void writeOutput(const std::filesystem::path& trace, const OutputOptions& options,
-                 const std::function<void(std::ostream&, const Trace&)>& write)
+void writeOutput(const TraceArgument& trace, const OutputOptions& options,
+                 const std::function<void(std::ostream&, const OpenedTrace&)>& write)
 {
     const bool toFile = !options.file.empty() && options.file != "-";
     if (toFile)
-        refuseToOverwriteTrace(trace, options.file);
+        refuseToOverwriteTrace(trace.path, options.file);
     const bool startsOver = toFile && !isWrittenInPlace(options.file);
     std::streamsize sent = 0;
-    withTrace(trace, [&](const Trace& opened) {
+    withTrace(trace, [&](const OpenedTrace& opened) {
         const auto fill = [&](std::ostream& target) {
             if (startsOver)
                 sent = 0;

@@ -1,6 +1,7 @@
 // Where a command's result goes, and in which form.
 #pragma once
 
+#include "app/options/options.h"
 #include "model/export/table_writer.h"
 
 #include <iosfwd>
@@ -20,7 +21,7 @@ TableFormat outputFormat(const OutputOptions& options);
 
 /// Opens the trace and lets `write` fill the file or standard output. Throws Error if that does not take it all.
 /// If the index turns out to be damaged half-way, `write` is called again and must write the same.
-void writeOutput(const std::filesystem::path& trace, const OutputOptions& options,
-                 const std::function<void(std::ostream&, const Trace&)>& write);
+void writeOutput(const TraceArgument& trace, const OutputOptions& options,
+                 const std::function<void(std::ostream&, const OpenedTrace&)>& write);
 
 } // namespace warpline

@@ -7,7 +7,7 @@ namespace warpline {
 namespace {
 
 struct StatsOptions {
-    std::string trace;
+    TraceArgument trace;
     std::string report = "functions";
     OutputOptions output;
     ScopeOptions scope;

@@ -21,7 +21,7 @@ void execGui(std::vector<std::string> arguments)
                             std::generic_category().message(errno)));
 }
 
-void execWindow(const std::vector<std::string>& traces, const std::string& view)
+void execWindow(const std::vector<std::string>& traces, const std::string& view, bool align)
 {
     for (const std::string& trace : traces) {
         if (!std::filesystem::exists(trace))
@@ -33,6 +33,11 @@ void execWindow(const std::vector<std::string>& traces, const std::string& view)
             throw Error("--view needs a trace to apply to: warpline TRACE --view FILE.");
         readView(view); // Refuses a bad one before any window opens.
         arguments.insert(arguments.begin(), {"--view", view});
+    }
+    if (align) {
+        if (traces.empty())
+            throw Error("--align needs a trace to apply to: warpline TRACE --align.");
+        arguments.insert(arguments.begin(), "--align");
     }
     // Qt would abort, with advice about its plug-ins.
     const auto isSet = [](const char* name) { return std::getenv(name) && *std::getenv(name); };

@@ -10,6 +10,6 @@ namespace warpline {
 [[noreturn]] void execGui(std::vector<std::string> arguments);
 
 /// Replaces this process with the window. Throws Error if a trace does not exist or there is no display.
-[[noreturn]] void execWindow(const std::vector<std::string>& traces, const std::string& view);
+[[noreturn]] void execWindow(const std::vector<std::string>& traces, const std::string& view, bool align);
 
 } // namespace warpline

@@ -45,6 +45,9 @@ QToolTip { background: @base; color: @text; border: 1px solid @border; padding: 
 [role="card"] { background: @base; border: 1px solid @border; }
 [role="body"] { background: @base; border: 1px solid @border; border-top: none; }
 [role="banner"] { background: @base; border: 1px solid @warning; margin: 6px 6px 0 6px; }
+[role="notice"] { background: @highlight; border: 1px solid @border; margin: 6px 6px 0 6px; }
+QToolButton[role="offer"] { background: @base; border: 1px solid @accent; border-radius: 4px; padding: 2px 8px; }
+QToolButton[role="offer"]:hover { background: @accent; color: @base; }
 [role="heading"] { font-weight: 600; }
 [role="muted"] { color: @muted; }
 [role="warning"] { color: @warning; }

@@ -1,4 +1,5 @@
-// warpline-gui [--view FILE] [TRACE...] opens a window for each trace. warpline-gui --render ARGS writes a picture.
+// warpline-gui [--align] [--view FILE] [TRACE...] opens a window for each trace.
+// warpline-gui --render ARGS writes a picture.
 #include "app/gui/main_window.h"
 #include "app/gui/render_command.h"
 #include "collector/archive/journal_importer.h"
@@ -30,6 +31,9 @@ int main(int argc, char** argv)
     if (!arguments.empty() && arguments.front() == "--render")
         return warpline::runRenderCommand({arguments.begin() + 1, arguments.end()});
 
+    const bool align = !arguments.empty() && arguments.front() == "--align";
+    if (align)
+        arguments.erase(arguments.begin());
     QString view;
     if (arguments.size() > 1 && arguments.front() == "--view") {
         view = QString::fromStdString(arguments[1]);
@@ -52,7 +56,7 @@ int main(int argc, char** argv)
     for (std::size_t i = 0; i < std::max<std::size_t>(arguments.size(), 1); ++i) {
         windows.push_back(std::make_unique<warpline::MainWindow>());
         if (i < arguments.size())
-            windows.back()->openWithView(QString::fromStdString(arguments[i]), view);
+            windows.back()->openRequest({{arguments[i]}, align}, view);
         windows.back()->show();
     }
     return QApplication::exec();

@@ -26,9 +26,14 @@ namespace warpline {
 
 namespace {
 
-QString droppedPath(const QDropEvent& event)
+QStringList droppedPaths(const QDropEvent& event)
 {
-    return event.mimeData()->urls().value(0).toLocalFile();
+    QStringList paths;
+    for (const QUrl& url : event.mimeData()->urls()) {
+        if (url.isLocalFile())
+            paths << url.toLocalFile();
+    }
+    return paths;
 }
 
 } // namespace
@@ -36,7 +41,8 @@ QString droppedPath(const QDropEvent& event)
 MainWindow::MainWindow()
     : m_startPage(new StartPage)
     , m_loadingPage(new LoadingPage)
-    , m_banner(new ErrorBanner)
+    , m_banner(new Banner("error"))
+    , m_clockBanner(new Banner("clocks"))
     , m_pages(new QStackedWidget)
     , m_exporter(new Exporter(this))
     , m_summary(plainLabel({}, "muted"))
@@ -50,6 +56,7 @@ MainWindow::MainWindow()
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(m_banner);
+    layout->addWidget(m_clockBanner);
     layout->addWidget(m_pages, 1);
     m_pages->addWidget(m_startPage);
     m_pages->addWidget(m_loadingPage);
@@ -99,12 +106,17 @@ MainWindow::~MainWindow()
 void MainWindow::chooseTrace(bool folder)
 {
     const QString start = QFileInfo(Settings().recentTraces().value(0)).path();
-    auto* dialog = new QFileDialog(this, folder ? "Open a Trace's Folder" : "Open a Trace", start);
+    auto* dialog
+        = new QFileDialog(this, folder ? "Open a Trace's Folder" : "Open a Trace, or the Files of Its Ranks", start);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(folder ? QFileDialog::Directory : QFileDialog::ExistingFile);
-    if (!folder)
-        dialog->setNameFilters({"Traces (*.otf2)", "All files (*)"});
-    connect(dialog, &QFileDialog::fileSelected, this, &MainWindow::open);
+    dialog->setFileMode(folder ? QFileDialog::Directory : QFileDialog::ExistingFiles);
+    if (!folder) {
+        dialog->setNameFilters({"Traces (*.otf2 *.json *.json.gz *.sqlite *.nsys-rep *.otf)", "OTF2 (*.otf2)",
+                                "PyTorch and other Chrome JSON (*.json *.gz)",
+                                "Nsight Systems (*.sqlite *.nsys-rep *.qdrep)", "VampirTrace (*.otf)",
+                                "All files (*)"});
+    }
+    connect(dialog, &QFileDialog::filesSelected, this, &MainWindow::openFiles);
     dialog->open();
 }
 
@@ -140,7 +152,7 @@ void MainWindow::restyleWorkspace()
         return state.setTheme(m_theme);
     // Panels take their sizes from the font when they are made.
     m_keeper->flush();
-    showTrace(m_path, {state.trace().annotated({}), m_keeper->kept(), captureView(*m_workspace)});
+    showTrace(m_request, {{state.trace().annotated({}), {}}, m_keeper->kept(), captureView(*m_workspace)});
 }
 
 bool MainWindow::event(QEvent* event)
@@ -152,7 +164,7 @@ bool MainWindow::event(QEvent* event)
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 {
-    if (!droppedPath(*event).isEmpty()) {
+    if (!droppedPaths(*event).isEmpty()) {
         // To accept a move would let the source delete the trace.
         event->setDropAction(Qt::CopyAction);
         event->accept();
@@ -163,10 +175,10 @@ void MainWindow::dropEvent(QDropEvent* event)
 {
     event->setDropAction(Qt::CopyAction);
     event->accept();
-    if (const QString path = droppedPath(*event); m_workspace && path.endsWith(".wlview"))
-        openView(path);
+    if (const QStringList paths = droppedPaths(*event); m_workspace && paths.value(0).endsWith(".wlview"))
+        openView(paths.front());
     else
-        open(path);
+        openFiles(paths);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)

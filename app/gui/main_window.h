@@ -1,6 +1,7 @@
 // One window: its menus, and the start page, a trace that is loading, or the workspace of an open one.
 #pragma once
 
+#include "model/query/opened_trace.h"
 #include "views/core/view_state.h"
 
 #include <QMainWindow>
@@ -11,7 +12,7 @@ class QToolButton;
 
 namespace warpline {
 
-class ErrorBanner;
+class Banner;
 class Exporter;
 class LauncherDialog;
 class LoadingPage;
@@ -31,6 +32,7 @@ public:
     /// Returns at once. If the opening fails or is cancelled, the trace that was open stays.
     void open(const QString& path) { openWithView(path, {}); }
     void openWithView(const QString& path, const QString& viewFile);
+    void openRequest(TraceRequest request, const QString& viewFile = {});
 
     bool isLoading() const { return m_openJob.isBusy(); }
 
@@ -45,15 +47,20 @@ protected:
 
 private:
     /// With `resume`, the view on show carries over.
-    void load(const QString& path, const QString& viewFile, bool resume);
-    void showTrace(const QString& path, const Opening& opening);
+    void load(const TraceRequest& request, const QString& viewFile, bool resume);
+    void showTrace(const TraceRequest& request, const Opening& opening);
     void closeTrace();
     void endLoading();
     void report(const Failure& failure);
+    void openFiles(const QStringList& paths);
     void chooseTrace(bool folder);
     void showLauncher();
     void applyTheme();
     void restyleWorkspace();
+
+    void addAlignAction(QMenu* menu);
+    void setAligned(bool aligned);
+    void showAlignment(bool asked, const OpenedTrace& trace);
 
     void chooseView(bool saving);
     void openView(const QString& file);
@@ -84,7 +91,8 @@ private:
 
     StartPage* m_startPage;
     LoadingPage* m_loadingPage;
-    ErrorBanner* m_banner;
+    Banner* m_banner;
+    Banner* m_clockBanner;
     QStackedWidget* m_pages;
     Exporter* m_exporter;
     Workspace* m_workspace = nullptr;
@@ -93,6 +101,7 @@ private:
 
     QToolBar* m_toolBar = nullptr;
     QAction* m_chips = nullptr;
+    QAction* m_alignAction = nullptr;
     QMenu* m_exportMenu = nullptr;
     QMenu* m_chartMenu = nullptr;
     QLabel* m_summary;
@@ -100,7 +109,8 @@ private:
     std::vector<std::pair<QAction*, std::function<bool()>>> m_conditions;
 
     Theme m_theme;
-    QString m_path;
+    TraceRequest m_request; ///< Of the trace on show.
+    QString m_path; ///< Its first file, or its folder.
     QString m_viewFile; ///< Where Save View writes.
     bool m_rebuiltIndex = false;
     Job m_openJob{this};

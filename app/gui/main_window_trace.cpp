@@ -28,7 +28,7 @@ QString traceSummary(const Definitions& definitions)
 {
     const auto streams = std::count_if(definitions.locations.begin(), definitions.locations.end(),
                                        [](const Location& location) { return location.kind == LocationKind::Stream; });
-    const std::size_t processes = definitions.processes.size();
+    const std::size_t processes = std::ranges::count(definitions.processes, false, &Process::absent);
     const bool ranked = processes > 0 && definitions.processes.front().name.starts_with("Rank ");
     QStringList parts{displayText(definitions.title, 60),
                       ranked ? countText(processes, "rank")
@@ -45,49 +45,76 @@ QString traceSummary(const Definitions& definitions)
 
 void MainWindow::openWithView(const QString& path, const QString& viewFile)
 {
-    m_rebuiltIndex = false;
-    load(QDir::cleanPath(QFileInfo(path).absoluteFilePath()), viewFile, false);
+    openRequest({{path.toStdString()}}, viewFile);
 }
 
-void MainWindow::load(const QString& path, const QString& viewFile, bool resume)
+void MainWindow::openFiles(const QStringList& paths)
+{
+    TraceRequest request;
+    for (const QString& path : paths)
+        request.paths.emplace_back(path.toStdString());
+    if (!paths.isEmpty())
+        openRequest(request);
+}
+
+void MainWindow::openRequest(TraceRequest request, const QString& viewFile)
+{
+    m_rebuiltIndex = false;
+    for (std::filesystem::path& path : request.paths)
+        path = QDir::cleanPath(QFileInfo(QString::fromStdString(path)).absoluteFilePath()).toStdString();
+    load(request, viewFile, false);
+}
+
+void MainWindow::load(const TraceRequest& request, const QString& viewFile, bool resume)
 {
     m_banner->hide();
+    m_clockBanner->hide();
     // The job may be about to read this trace's view.
     if (m_keeper)
         m_keeper->flush();
-    m_loadingPage->begin(path);
+    m_loadingPage->begin(
+        QString::fromStdString(request.paths.size() > 1 ? request.paths[0].parent_path() : request.paths[0]));
     m_pages->setCurrentWidget(m_loadingPage);
     m_loadingPage->setFocus();
     // The job is a member, so its work ends before the page goes.
     m_openJob.start(
-        [path, viewFile, page = m_loadingPage](const std::stop_token& stop) {
+        [request, viewFile, page = m_loadingPage](const std::stop_token& stop) {
             const auto progress = [&](double share) {
                 QMetaObject::invokeMethod(page, [page, share, stop] {
                     if (!stop.stop_requested())
                         page->setProgress(share);
                 });
             };
-            return readOpening(path, viewFile, {progress, stop});
+            return readOpening(request, viewFile, {progress, stop});
         },
-        [this, path, viewFile, resume](Opening opening) {
+        [this, request, viewFile, resume](Opening opening) {
+            const bool aligned = !opening.trace.offsets.empty();
             if (resume)
                 opening.view = captureView(*m_workspace);
             else
                 m_viewFile.clear();
-            showTrace(path, opening);
+            if (resume && aligned != m_request.align)
+                opening.view.range.reset();
+            showTrace({request.paths, aligned}, opening);
+            showAlignment(request.align, opening.trace);
             if (!viewFile.isEmpty())
                 useViewFile(viewFile);
         });
     enableActions();
 }
 
-void MainWindow::showTrace(const QString& path, const Opening& opening)
+void MainWindow::showTrace(const TraceRequest& request, const Opening& opening)
 {
     const Trace& trace = opening.trace;
     closeTrace();
+    const QString path = QString::fromStdString(request.paths.front());
     m_path = path;
+    m_request = request;
+    m_alignAction->setChecked(request.align);
     m_exporter->setTracePath(path);
-    Settings().addRecentTrace(path);
+    // The list holds single paths, and neither one file nor the folder need be the same trace.
+    if (request.paths.size() == 1)
+        Settings().addRecentTrace(path);
     m_workspace = new Workspace(Scene(trace, m_theme, QApplication::font()), *m_exporter);
     m_workspace->findChild<SourcePanel*>()->setTracePath(path);
     m_pages->addWidget(m_workspace);
@@ -105,7 +132,7 @@ void MainWindow::showTrace(const QString& path, const Opening& opening)
     m_problems->setProperty("role", problems > 0 ? "warning" : "flat");
     m_problems->style()->unpolish(m_problems);
     m_problems->style()->polish(m_problems);
-    m_summary->setText(traceSummary(definitions));
+    m_summary->setText(traceSummary(definitions) + (request.align ? " · ranks aligned" : ""));
     setWindowTitle(displayText(definitions.title, 100) + " – Warpline");
     endLoading();
     // The panels are placed by the room that there is, so that must be known first.
@@ -116,7 +143,7 @@ void MainWindow::showTrace(const QString& path, const Opening& opening)
     state.forgetHistory();
     enableActions();
     m_keeper = new ViewKeeper(*m_workspace, opening.kept);
-    connect(m_keeper, &ViewKeeper::complained, m_banner, &ErrorBanner::showError);
+    connect(m_keeper, &ViewKeeper::complained, m_banner, &Banner::showError);
     rememberOpening(opening);
 }
 
@@ -131,6 +158,7 @@ void MainWindow::closeTrace()
     delete std::exchange(m_chips, nullptr);
     delete std::exchange(m_workspace, nullptr);
     m_summary->clear();
+    m_clockBanner->hide();
     setWindowTitle({});
 }
 
@@ -147,7 +175,7 @@ void MainWindow::report(const Failure& failure)
     if (failure.damagedIndex && isLoading())
         return;
     if (failure.damagedIndex && m_workspace && !std::exchange(m_rebuiltIndex, true))
-        load(m_path, {}, true);
+        load(m_request, {}, true);
     else
         m_banner->showError(failure.message);
 }

@@ -95,7 +95,7 @@ bool MainWindow::showView(const SavedView& view, const QString& notice)
 try {
     const QString notices = (notice + ' ' + applyView(*m_workspace, view)).trimmed();
     if (!notices.isEmpty())
-        m_banner->showError(notices);
+        m_banner->showNotice(notices);
     return true;
 } catch (const Error& error) {
     m_banner->showError(error.what());

@@ -28,11 +28,11 @@ QString recordingStamp(const Opening& opening)
 
 } // namespace
 
-Opening readOpening(const QString& path, const QString& viewFile, const OpenOptions& options)
+Opening readOpening(const TraceRequest& request, const QString& viewFile, const OpenOptions& options)
 {
     const std::optional<SavedView> asked
         = viewFile.isEmpty() ? std::nullopt : std::optional(readView(viewFile.toStdString()));
-    Opening opening{Trace::open(path.toStdString(), options), KeptView(path.toStdString())};
+    Opening opening{openRequestedTrace(request, options), KeptView(request.paths.front())};
     std::string notice;
     const std::optional<SavedView> kept = opening.kept.load(notice);
     opening.notice = QString::fromStdString(notice);
@@ -53,7 +53,8 @@ Opening readOpening(const QString& path, const QString& viewFile, const OpenOpti
         if (!asked)
             opening.view.range.reset();
         if (!annotations.markers.empty())
-            opening.notice = "This is a new recording. Your markers still have the times of the earlier one.";
+            opening.notice
+                = "This is a new recording, or aligned differently. Your markers still have their old times.";
     }
     return opening;
 }

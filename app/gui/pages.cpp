@@ -7,10 +7,12 @@
 
 #include <QApplication>
 #include <QBoxLayout>
+#include <QClipboard>
 #include <QFileInfo>
 #include <QLabel>
 #include <QProgressBar>
 #include <QPushButton>
+#include <QStyle>
 #include <QToolButton>
 
 namespace warpline {
@@ -80,7 +82,11 @@ StartPage::StartPage()
     }
     buttons->addStretch();
     m_column->addLayout(buttons);
-    m_column->addWidget(plainLabel("Or drop a trace, or the folder that holds it, on this window.", "muted"));
+    QLabel* hint = plainLabel("Or drop a trace on this window: a file, a folder, or one file for each rank.\n"
+                              "Warpline reads OTF2, PyTorch and other Chrome JSON, Nsight Systems and VampirTrace.",
+                              "muted");
+    hint->setWordWrap(true);
+    m_column->addWidget(hint);
 }
 
 void StartPage::showEvent(QShowEvent*)
@@ -136,27 +142,59 @@ void LoadingPage::setProgress(double share)
     m_bar->setValue(qRound(100 * share));
 }
 
-ErrorBanner::ErrorBanner()
+Banner::Banner(const char* name)
     : m_text(plainLabel({}, "warning"))
+    , m_button(new QToolButton)
 {
-    setProperty("role", "banner");
-    m_text->setObjectName("error");
+    m_text->setObjectName(name);
     m_text->setWordWrap(true);
     m_text->setMinimumWidth(1);
     m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_button->setProperty("role", "offer");
+    m_button->setCursor(Qt::PointingHandCursor);
+    connect(m_button, &QToolButton::clicked, this, [this] { m_accept(); });
     auto* dismiss = new QToolButton;
     dismiss->setText("Dismiss");
     dismiss->setProperty("role", "flat");
     connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
     auto* layout = new QHBoxLayout(this);
     layout->addWidget(m_text, 1);
+    layout->addWidget(m_button);
     layout->addWidget(dismiss);
     hide();
 }
 
-void ErrorBanner::showError(const QString& message)
+void Banner::showError(const QString& message)
 {
-    m_text->setText(displayText(message.toStdString(), 1000));
+    // A command to run stands on a line of its own, and is then all that is wanted.
+    const qsizetype command = message.lastIndexOf(":\n  ");
+    const QString copied = command < 0 ? message : message.mid(command + 1).trimmed();
+    m_accept = [copied] { QApplication::clipboard()->setText(copied); };
+    m_button->setText(command < 0 ? "Copy" : "Copy command");
+    m_button->show();
+    showAs("banner", "warning", message);
+}
+
+void Banner::showNotice(const QString& message, const QString& offer, std::function<void()> accept)
+{
+    m_accept = std::move(accept);
+    m_button->setText(offer);
+    m_button->setVisible(!offer.isEmpty());
+    showAs("notice", "value", message);
+}
+
+void Banner::showAs(const char* frameRole, const char* textRole, const QString& message)
+{
+    QStringList lines;
+    for (const QString& line : message.split('\n').mid(0, 8))
+        lines << displayText(line.toStdString(), 1000);
+    m_text->setText(lines.join('\n'));
+    setProperty("role", frameRole);
+    m_text->setProperty("role", textRole);
+    for (QWidget* widget : std::initializer_list<QWidget*>{this, m_text}) {
+        widget->style()->unpolish(widget);
+        widget->style()->polish(widget);
+    }
     show();
 }
 

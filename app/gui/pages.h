@@ -3,8 +3,11 @@
 
 #include <QFrame>
 
+#include <functional>
+
 class QLabel;
 class QProgressBar;
+class QToolButton;
 class QVBoxLayout;
 
 namespace warpline {
@@ -52,15 +55,23 @@ private:
     QProgressBar* m_bar;
 };
 
-/// An error that stays in sight, and can be copied, until it is dismissed. It blocks nothing.
-class ErrorBanner : public QFrame {
+/// An error or a notice that stays in sight, and can be copied, until it is dismissed. It blocks nothing.
+class Banner : public QFrame {
 public:
-    ErrorBanner();
+    /// `name` is that of its label.
+    explicit Banner(const char* name);
 
     void showError(const QString& message);
 
+    /// With a button, if `offer` names one.
+    void showNotice(const QString& message, const QString& offer = {}, std::function<void()> accept = {});
+
 private:
+    void showAs(const char* frameRole, const char* textRole, const QString& message);
+
     QLabel* m_text;
+    QToolButton* m_button;
+    std::function<void()> m_accept;
 };
 
 } // namespace warpline

@@ -18,7 +18,7 @@ namespace warpline {
 void renderChart(const RenderRequest& request)
 {
     const Chart& chart = findChart(request.chart);
-    refuseToOverwriteTrace(request.trace, request.output);
+    refuseToOverwriteTrace(request.trace.path, request.output);
     const SavedView view = viewOf(request.scope);
     const auto panel = std::ranges::find(view.layout.panels, request.chart, &SavedPanel::name);
     withTrace(request.trace, [&](const Trace& trace) {

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <iostream>
 #include <utility>
 
@@ -33,36 +34,42 @@ private:
     int m_percent = -1;
 };
 
-Trace openWithProgress(const std::filesystem::path& path)
+OpenedTrace openWithProgress(const TraceArgument& argument)
 {
     ProgressLine line;
     OpenOptions options;
     if (isatty(STDERR_FILENO))
         options.progress = [&line](double fraction) { line.show(fraction); };
-    return Trace::open(path, options);
+    return openRequestedTrace({{argument.path}, argument.align}, options);
 }
 
-void warnOfProblems(const std::filesystem::path& path, const Definitions& definitions)
+void warnOfProblems(const TraceArgument& argument, const OpenedTrace& trace)
 {
+    const Definitions& definitions = trace.definitions();
+    const bool skewed = std::ranges::count(definitions.problems, ProblemKind::ClockSkew, &Problem::kind) > 0;
     std::vector<std::string> kinds;
     for (const Problem& problem : definitions.problems)
         kinds.push_back(fmt::format("{} ({})", problemName(problem.kind), formatCount(problem.count)));
     if (!kinds.empty()) {
-        std::cerr << fmt::format("warpline: warning: {} has problems: {}. `warpline info` explains them.\n",
-                                 printable(path.string()), fmt::join(kinds, ", "));
+        std::cerr << fmt::format("warpline: warning: {} has problems: {}. `warpline info` explains them.{}\n",
+                                 printable(argument.path), fmt::join(kinds, ", "),
+                                 skewed && !argument.align ? " --align moves the ranks so that their clocks agree."
+                                                           : "");
     }
+    if (const std::string shortfall = argument.align ? alignmentShortfall(trace) : ""; !shortfall.empty())
+        std::cerr << fmt::format("warpline: warning: {}: {}\n", printable(argument.path), shortfall);
 }
 
 } // namespace
 
-void withTrace(const std::filesystem::path& path, const std::function<void(const Trace&)>& use)
+void withTrace(const TraceArgument& argument, const std::function<void(const OpenedTrace&)>& use)
 {
     try {
-        const Trace trace = openWithProgress(path);
-        warnOfProblems(path, trace.definitions());
+        const OpenedTrace trace = openWithProgress(argument);
+        warnOfProblems(argument, trace);
         use(trace);
     } catch (const DamagedIndex&) {
-        use(openWithProgress(path));
+        use(openWithProgress(argument));
     }
 }
 

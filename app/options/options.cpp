@@ -5,18 +5,19 @@ namespace warpline {
 namespace {
 
 /// Pairs of a flag and its value follow them.
-constexpr std::size_t fixedRenderArguments = 6;
+constexpr std::size_t fixedRenderArguments = 7;
 
 } // namespace
 
 std::vector<std::string> renderArguments(const RenderRequest& request)
 {
-    std::vector<std::string> arguments{request.trace,
+    std::vector<std::string> arguments{request.trace.path,
                                        request.output,
                                        request.chart,
                                        std::to_string(request.width),
                                        std::to_string(request.height),
-                                       request.dark ? "dark" : "light"};
+                                       request.dark ? "dark" : "light",
+                                       request.trace.align ? "aligned" : "recorded"};
     for (const auto& [flag, values] : request.scope) {
         for (const std::string& value : values)
             arguments.insert(arguments.end(), {flag, value});
@@ -30,7 +31,7 @@ RenderRequest parseRenderArguments(const std::vector<std::string>& arguments)
 {
     if (arguments.size() < fixedRenderArguments || arguments.size() % 2 != 0)
         throw Error("warpline-gui --render is for warpline's own use. Run `warpline render` instead.");
-    RenderRequest request{.trace = arguments[0],
+    RenderRequest request{.trace = {arguments[0], arguments[6] == "aligned"},
                           .output = arguments[1],
                           .chart = arguments[2],
                           .width = std::stoi(arguments[3]),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/options/scope_options.h"
+#include "model/query/opened_trace.h"
 
 #include <array>
 
@@ -12,9 +13,15 @@ inline constexpr std::array chartNames{"timeline",  "call-stack", "summary-timel
                                        "processes", "kernels",    "transfers",        "messages", "matrix", "call-tree",
                                        "io",        "overview"};
 
+/// `TRACE` and `--align`, as typed.
+struct TraceArgument {
+    std::string path;
+    bool align = false;
+};
+
 /// `warpline render`, checked by `warpline` and handed to `warpline-gui --render`.
 struct RenderRequest {
-    std::string trace;
+    TraceArgument trace;
     std::string output; ///< Ends in .png, .svg or .pdf, in either case.
     std::string chart = "timeline";
     int width = 1600;
@@ -30,7 +37,7 @@ RenderRequest parseRenderArguments(const std::vector<std::string>& arguments);
 
 /// Opens a trace for a command, with progress on a terminal and a warning if it has problems, and calls `use`.
 /// If the index turns out to be damaged, rebuilds it and calls `use` again.
-void withTrace(const std::filesystem::path& path, const std::function<void(const Trace&)>& use);
+void withTrace(const TraceArgument& argument, const std::function<void(const OpenedTrace&)>& use);
 
 /// Returns what `command` returns. If it throws, prints the error and returns 2.
 int runCommand(const std::function<int()>& command);

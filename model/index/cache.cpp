@@ -36,10 +36,10 @@ double cacheLimitBytes()
     return gigabytes * 1e9;
 }
 
-std::string cacheKey(std::vector<fs::path> sources)
+std::string cacheKey(std::vector<fs::path> sources, std::string_view variant)
 {
     std::ranges::sort(sources, {}, &fs::path::native);
-    std::string facts = std::to_string(indexVersion);
+    std::string facts = fmt::format("{} {}", indexVersion, variant);
     for (const fs::path& source : sources) {
         struct stat status { };
         // The change time also catches a file that was replaced with its times kept, or that became readable.
@@ -97,10 +97,11 @@ fs::path cacheFolder()
     return fs::path(environmentValue("HOME")) / ".cache" / "warpline";
 }
 
-std::shared_ptr<const Index> cachedIndex(std::vector<fs::path> sources, const std::function<void(const File&)>& build)
+std::shared_ptr<const Index> cachedIndex(std::vector<fs::path> sources, const std::function<void(const File&)>& build,
+                                         std::string_view variant)
 {
     const double limit = cacheLimitBytes();
-    const fs::path path = cacheFolder() / cacheKey(std::move(sources)).append(indexExtension);
+    const fs::path path = cacheFolder() / cacheKey(std::move(sources), variant).append(indexExtension);
     std::error_code ignored;
     try {
         auto index = std::make_shared<const Index>(File(path, O_RDONLY));

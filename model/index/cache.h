@@ -12,7 +12,8 @@ std::filesystem::path cacheFolder();
 
 /// The index of the trace that consists of `sources`. Calls `build` unless a sound one is cached for files of these
 /// names, sizes and times. Then drops the least recently used ones past $WARPLINE_CACHE_GB, by default 20.
+/// Each `variant` of a trace has an index of its own.
 std::shared_ptr<const Index> cachedIndex(std::vector<std::filesystem::path> sources,
-                                         const std::function<void(const File&)>& build);
+                                         const std::function<void(const File&)>& build, std::string_view variant = {});
 
 } // namespace warpline

@@ -2,79 +2,69 @@
 
 #include "model/index/lane.h"
 #include "model/query/call_filter.h"
-#include "model/query/query_progress.h"
+#include "model/query/collective_instances.h"
+
+#include <tbb/parallel_for.h>
 
 #include <map>
 
 namespace warpline {
 namespace {
 
-struct CollectivePartRow {
-    std::uint64_t communicator, start, duration, operation, sent;
-    bool kept;
-};
+/// By communicator and operation.
+using CollectiveSums = std::map<std::pair<std::uint64_t, std::uint64_t>, CollectiveStatistics>;
 
-/// One process's parts that start before the scope's end, in order of start on each communicator.
-std::vector<CollectivePartRow> collectivePartsOf(const Index& index, ProcessId process, const Scope& scope,
-                                                 const CallFilter& filter)
-{
-    std::vector<CollectivePartRow> parts;
-    const auto locations = index.locationsOf(process);
-    for (std::size_t i = locations.first; i < locations.second; ++i) {
-        const LocationLayout& layout = index[static_cast<LocationId>(i)];
-        const Lane lane(index, {static_cast<LocationId>(i), 0});
-        for (const auto table : {layout.collectives, layout.adoptedCollectives}) {
-            index.read(table).scan([&](std::uint64_t /*number*/, const CollectiveRow& row) {
-                const std::uint64_t start = row.end - row.duration;
-                if (start >= storedTime(scope.range.to))
-                    return;
-                const bool kept = scope.range.contains(Nanoseconds(start))
-                    && filter.keepsInside(lane, row.call1, Nanoseconds(row.duration));
-                parts.push_back({row.communicator, start, row.duration, row.operation, row.sent, kept});
-            });
-        }
-    }
-    if (!std::ranges::is_sorted(parts, {}, &CollectivePartRow::start))
-        std::ranges::stable_sort(parts, {}, &CollectivePartRow::start);
-    return parts;
-}
+struct KeptCollectives {
+    std::vector<bool> rows;
+    CollectiveSums sums;
+};
 
 } // namespace
 
-// MPI has all members start a communicator's collectives in the same order, so the k-th of each is one instance.
 std::vector<CollectiveStatistics> queryCollectives(const Trace& trace, const Scope& scope, const std::stop_token& stop)
 {
+    const Index& index = trace.index();
     const Definitions& definitions = trace.definitions();
     const CallFilter filter(definitions, scope.filter);
     const std::vector<bool> communicators = matchingCommunicators(definitions, scope.filter);
-    const QueryProgress progress(stop, definitions.processes.size());
-    struct Sum {
-        CollectiveStatistics statistics;
-        std::vector<bool> seen;
-    };
-    std::map<std::pair<std::uint64_t, std::uint64_t>, Sum> sums;
-    for (std::size_t rank = 0; rank < definitions.processes.size(); ++rank) {
-        progress.advance();
-        if (!scope.filter.hasRank(static_cast<ProcessId>(rank)))
-            continue;
-        std::map<std::uint64_t, std::uint64_t> started;
-        for (const auto& part : collectivePartsOf(trace.index(), static_cast<ProcessId>(rank), scope, filter)) {
-            const std::uint64_t instance = started[part.communicator]++;
-            if (!part.kept || !communicators[part.communicator])
-                continue;
-            auto& [row, seen] = sums[{part.communicator, part.operation}];
-            if (seen.size() <= instance)
-                seen.resize(2 * instance + 1);
-            row = {static_cast<StringId>(part.operation), static_cast<CommunicatorId>(part.communicator),
-                   row.count + (!seen[instance] || definitions.communicators[part.communicator].self),
-                   row.bytes + part.sent, row.total + Nanoseconds(part.duration)};
-            seen[instance] = true;
+    std::vector<KeptCollectives> kept(definitions.locations.size());
+    tbb::parallel_for(std::size_t{0}, kept.size(), [&](std::size_t i) {
+        throwIfStopped(stop);
+        const auto location = static_cast<LocationId>(i);
+        const bool hasRank = scope.filter.hasRank(definitions[location].process);
+        const Lane lane(index, {location, 0});
+        scanCollectives(index, location, [&](const CollectiveShare& share, const CollectiveRow& row) {
+            kept[i].rows.push_back(hasRank && communicators[row.communicator]
+                                   && scope.range.contains(Nanoseconds(share.start))
+                                   && filter.keepsInside(lane, row.call1, Nanoseconds(row.duration)));
+            if (kept[i].rows.back()) {
+                CollectiveStatistics& sum = kept[i].sums[{row.communicator, row.operation}];
+                sum.bytes += row.sent;
+                sum.total += Nanoseconds(row.duration);
+            }
+        });
+    });
+
+    CollectiveSums sums;
+    for (const KeptCollectives& location : kept) {
+        for (const auto& [key, part] : location.sums) {
+            CollectiveStatistics& sum = sums[key];
+            sum = {static_cast<StringId>(key.second), static_cast<CommunicatorId>(key.first), 0, sum.bytes + part.bytes,
+                   sum.total + part.total};
+        }
+    }
+    const auto isKept
+        = [&](const CollectiveShare& share) -> bool { return kept[indexOf(share.location)].rows[share.row]; };
+    for (const CommunicatorInstances& instances : matchCollectives(index, CommunicatorId::None, stop)) {
+        for (std::size_t i = 0; i < instances.size(); ++i) {
+            if (std::ranges::any_of(instances[i], isKept))
+                ++sums[{indexOf(instances.communicator), indexOf(instances[i].front().operation)}].count;
         }
     }
     std::vector<CollectiveStatistics> rows;
     rows.reserve(sums.size());
     for (const auto& [key, sum] : sums)
-        rows.push_back(sum.statistics);
+        rows.push_back(sum);
     std::ranges::stable_sort(rows, std::greater{}, &CollectiveStatistics::total);
     return rows;
 }

@@ -105,10 +105,14 @@ void addFacts(const Definitions& definitions, const LocationLayout& layout, cons
     };
     for (const auto table : {layout.collectives, layout.adoptedCollectives}) {
         rows.visit(table, &CollectiveRow::end, &CollectiveRow::call1, [&](auto, const CollectiveRow& row) {
-            facts.push_back({"Collective",
-                             fmt::format("{} on {}{}; {} sent, {} received", text[row.operation],
-                                         definitions.communicators[row.communicator].name, rank(", root ", row.root1),
-                                         bytes(row.sent), bytes(row.received))});
+            // Many traces do not have the sizes.
+            const std::string sizes = row.sent + row.received == 0
+                ? ""
+                : fmt::format("; {} sent, {} received", bytes(row.sent), bytes(row.received));
+            facts.push_back(
+                {"Collective",
+                 fmt::format("{} on {}{}{}", text[row.operation], definitions.communicators[row.communicator].name,
+                             rank(", root ", row.root1), sizes)});
         });
     }
     rows.visit(layout.oneSided, &OneSidedRow::time, &OneSidedRow::call1, [&](auto, const OneSidedRow& row) {

@@ -1,59 +1,14 @@
-// MPI has all members start a communicator's collectives in the same order, so the k-th of each is one instance.
 #include "model/query/participants.h"
 
-#include "model/index/lane.h"
-#include "model/query/query_progress.h"
+#include "model/query/collective_instances.h"
 
 #include <re2/re2.h>
 #include <tbb/parallel_for.h>
 
+#include <map>
+
 namespace warpline {
 namespace {
-
-struct MemberPart {
-    std::uint64_t start;
-    LocationId location;
-    bool adopted;
-    std::uint64_t row;
-
-    auto operator<=>(const MemberPart&) const = default;
-};
-
-TableReader<CollectiveRow> collectiveTable(const Index& index, LocationId location, bool adopted)
-{
-    return index.read(adopted ? index[location].adoptedCollectives : index[location].collectives);
-}
-
-CollectiveRow rowOfPart(const Index& index, const MemberPart& part)
-{
-    return collectiveTable(index, part.location, part.adopted)[part.row];
-}
-
-template <class Visit>
-void visitMemberParts(const Index& index, ProcessId process, Visit&& visit)
-{
-    const auto locations = index.locationsOf(process);
-    for (std::size_t i = locations.first; i < locations.second; ++i) {
-        const auto location = static_cast<LocationId>(i);
-        for (const bool adopted : {false, true}) {
-            collectiveTable(index, location, adopted).scan([&](std::uint64_t number, const CollectiveRow& row) {
-                visit(MemberPart{row.end - row.duration, location, adopted, number}, row);
-            });
-        }
-    }
-}
-
-std::vector<MemberPart> partsOnCommunicator(const Index& index, ProcessId process, std::uint64_t communicator)
-{
-    std::vector<MemberPart> parts;
-    visitMemberParts(index, process, [&](const MemberPart& part, const CollectiveRow& row) {
-        if (row.communicator == communicator)
-            parts.push_back(part);
-    });
-    if (!std::ranges::is_sorted(parts))
-        std::ranges::sort(parts);
-    return parts;
-}
 
 bool startsWithoutBlocking(const Function& function)
 {
@@ -63,12 +18,13 @@ bool startsWithoutBlocking(const Function& function)
 }
 
 /// The index keeps only the time at which a part started, and that may be the very tick at which its call ended.
-std::optional<Call> startingCallOf(const Trace& trace, const MemberPart& part)
+std::optional<Call> startingCallOf(const Trace& trace, const CollectiveShare& part)
 {
     const Definitions& definitions = trace.definitions();
+    const bool adopted = part.row >= trace.index()[part.location].collectives.size;
     const auto locations = trace.index().locationsOf(definitions[part.location].process);
     for (std::size_t i = locations.first; i < locations.second; ++i) {
-        if ((i == indexOf(part.location)) == part.adopted)
+        if ((i == indexOf(part.location)) == adopted)
             continue;
         for (const int before : {0, 1}) {
             const auto call = queryCallAt(trace, {static_cast<LocationId>(i)}, Nanoseconds(part.start - before));
@@ -79,32 +35,57 @@ std::optional<Call> startingCallOf(const Trace& trace, const MemberPart& part)
     return std::nullopt;
 }
 
-Participant participantOf(const Trace& trace, const MemberPart& part)
+bool lastsAsLongAs(const Call& call, const CollectiveShare& part)
+{
+    return call.start.count() == part.start && call.end.count() == part.end;
+}
+
+/// A part names its kernel only if that is on the stream's first lane.
+std::optional<Call> overlappingKernelOf(const Trace& trace, const CollectiveShare& part)
+{
+    for (std::uint32_t lane = 1; lane < trace.definitions()[part.location].lanes; ++lane) {
+        const auto call = queryCallAt(trace, {part.location, lane}, Nanoseconds(part.start));
+        if (call && lastsAsLongAs(*call, part) && trace.definitions()[call->function].group == Group::Kernel)
+            return call;
+    }
+    return std::nullopt;
+}
+
+Participant participantOf(const Trace& trace, const CollectiveShare& part)
 {
     static const RE2 completing("(?i)^mpi_(wait|test|request_get_status)");
-    const CollectiveRow row = rowOfPart(trace.index(), part);
-    Participant member{part.location, Nanoseconds(part.start), Nanoseconds(row.end)};
-    if (row.call1 != 0)
-        member.call = queryCall(trace, {{part.location}, row.call1 - 1});
+    const CollectiveRow row = collectiveRowOf(trace.index(), part);
+    Participant member{part.location, Nanoseconds(part.start), Nanoseconds(part.end)};
+    member.call
+        = row.call1 != 0 ? queryCall(trace, {{part.location}, row.call1 - 1}) : overlappingKernelOf(trace, part);
+    if (trace.definitions()[part.location].kind == LocationKind::Stream)
+        return member;
     if (!member.call || member.call->start > member.start
         || RE2::PartialMatch(trace.definitions()[member.call->function].rawName, completing))
         member.startCall = startingCallOf(trace, part);
     return member;
 }
 
-std::vector<MemberPart> partsOfCall(const Trace& trace, const Call& call)
+std::vector<CollectiveShare> partsOfCall(const Trace& trace, const Call& call)
 {
     const Definitions& definitions = trace.definitions();
-    const LocationId location = call.id.lane.location;
+    const LaneId lane = call.id.lane;
     const bool starts = startsWithoutBlocking(definitions[call.function]);
-    std::vector<MemberPart> parts;
-    visitMemberParts(trace.index(), definitions[location].process, [&](const MemberPart& part, const auto& row) {
+    std::vector<CollectiveShare> parts;
+    const auto take = [&](const CollectiveShare& part, const CollectiveRow& row) {
         const Nanoseconds start(part.start);
-        if ((part.location == location && row.call1 == call.id.record + 1)
+        const bool endsHere = part.location == lane.location
+            && (lane.number == 0 ? row.call1 == call.id.record + 1 : row.call1 == 0 && lastsAsLongAs(call, part));
+        if (endsHere
             || (starts && start >= call.start && start <= call.end && participantOf(trace, part).startCall == call))
             parts.push_back(part);
-    });
-    std::ranges::sort(parts);
+    };
+    const auto locations = trace.index().locationsOf(definitions[lane.location].process);
+    for (std::size_t i = locations.first; i < locations.second; ++i) {
+        if (starts || i == indexOf(lane.location))
+            scanCollectives(trace.index(), static_cast<LocationId>(i), take);
+    }
+    std::ranges::stable_sort(parts, {}, &CollectiveShare::start);
     parts.resize(std::min(parts.size(), mostInstancesOfACall));
     return parts;
 }
@@ -113,36 +94,27 @@ std::vector<MemberPart> partsOfCall(const Trace& trace, const Call& call)
 
 std::vector<CollectiveInstance> queryParticipants(const Trace& trace, CallId id, const std::stop_token& stop)
 {
-    if (id.lane.number != 0)
+    const Call call = queryCall(trace, id);
+    const Group group = trace.definitions()[call.function].group;
+    if (group != Group::Mpi && group != Group::Kernel)
         return {};
-    const Index& index = trace.index();
-    const Definitions& definitions = trace.definitions();
-    const ProcessId own = definitions[id.lane.location].process;
-    const std::vector<MemberPart> ownParts = partsOfCall(trace, queryCall(trace, id));
-    const QueryProgress progress(stop, ownParts.size() * definitions.processes.size());
+    std::map<CommunicatorId, std::vector<CommunicatorInstances>> matched;
     std::vector<CollectiveInstance> instances;
-    for (const MemberPart& part : ownParts) {
-        const CollectiveRow row = rowOfPart(index, part);
-        const std::vector<MemberPart> sequence = partsOnCommunicator(index, own, row.communicator);
-        const auto place = static_cast<std::size_t>(std::ranges::lower_bound(sequence, part) - sequence.begin());
-        std::vector<std::optional<Participant>> members(definitions.processes.size());
-        tbb::parallel_for(std::size_t{0}, members.size(), [&](std::size_t rank) {
-            progress.advance();
-            if (definitions.communicators[row.communicator].self && rank != indexOf(own))
-                return;
-            const auto parts = partsOnCommunicator(index, static_cast<ProcessId>(rank), row.communicator);
-            // A member that lost events may be out of step.
-            if (place < parts.size() && rowOfPart(index, parts[place]).operation == row.operation)
-                members[rank] = participantOf(trace, parts[place]);
+    for (const CollectiveShare& part : partsOfCall(trace, call)) {
+        const CollectiveRow row = collectiveRowOf(trace.index(), part);
+        const auto communicator = static_cast<CommunicatorId>(row.communicator);
+        if (!matched.contains(communicator))
+            matched[communicator] = matchCollectives(trace.index(), communicator, stop);
+        const CommunicatorInstances& all = matched[communicator].front();
+        const auto own = std::ranges::find_if(all.shares, [&](const CollectiveShare& share) {
+            return share.location == part.location && share.row == part.row;
         });
-        CollectiveInstance& instance = instances.emplace_back();
-        instance.operation = static_cast<StringId>(row.operation);
-        instance.communicator = static_cast<CommunicatorId>(row.communicator);
-        instance.root = row.root1 != 0 ? static_cast<ProcessId>(row.root1 - 1) : ProcessId::None;
-        for (const std::optional<Participant>& member : members) {
-            if (member)
-                instance.participants.push_back(*member);
-        }
+        const std::span<const CollectiveShare> shares = all[own->instance];
+        std::vector<Participant> members(shares.size());
+        tbb::parallel_for(std::size_t{0}, members.size(),
+                          [&](std::size_t i) { members[i] = participantOf(trace, shares[i]); });
+        const ProcessId root = row.root1 != 0 ? static_cast<ProcessId>(row.root1 - 1) : ProcessId::None;
+        instances.push_back({part.operation, communicator, root, std::move(members)});
     }
     return instances;
 }

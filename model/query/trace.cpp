@@ -4,8 +4,11 @@
 #include "model/import/staging/stage_trace.h"
 #include "model/index/build/builder.h"
 #include "model/index/cache.h"
+#include "model/query/clock_offsets.h"
+#include "model/query/found_index.h"
 #include "model/view/annotations.h"
 
+#include <fmt/format.h>
 #include <tbb/task_arena.h>
 
 #include <cmath>
@@ -48,20 +51,30 @@ FoundTrace convertTrace(const FoundTrace& found, const std::filesystem::path& sc
 
 } // namespace
 
-Trace Trace::open(const std::filesystem::path& path, const OpenOptions& options)
+std::shared_ptr<const Index> indexOfFoundTrace(const FoundTrace& found, const OpenOptions& options,
+                                               std::span<const std::int64_t> shifts)
 {
-    const FoundTrace found = findTrace(path);
-    return Trace(cachedIndex(found.files(), [&](const File& file) {
+    BuildPlan plan{shifts};
+    // The writer of a single file or archive has seen to its clocks.
+    if (found.parts.size() > 1)
+        plan.review = [&](const Index& index) { return queryClockSkew(index, options.stop); };
+    const auto build = [&](const File& file) {
         const ConversionFolder converted{
             std::filesystem::path(file.path()).replace_extension(".converted.warpline-part")};
         if (found.importer->stage) {
             const auto source = stageTrace(found, converted.path, partOfOpening(options, 0, stagingShare));
-            buildIndex(*source, file, partOfOpening(options, stagingShare, 1));
+            buildIndex(*source, file, partOfOpening(options, stagingShare, 1), plan);
             return;
         }
         const FoundTrace readable = found.importer->convert ? convertTrace(found, converted.path, options.stop) : found;
-        buildIndex(*readable.importer->open(readable.entry, options.stop), file, options);
-    }));
+        buildIndex(*readable.importer->open(readable.entry, options.stop), file, options, plan);
+    };
+    return cachedIndex(found.files(), build, fmt::to_string(fmt::join(shifts, " ")));
+}
+
+Trace Trace::open(const std::filesystem::path& path, const OpenOptions& options)
+{
+    return Trace(indexOfFoundTrace(findTrace(path), options));
 }
 
 Trace::Trace(std::shared_ptr<const Index> index)

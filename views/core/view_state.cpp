@@ -144,7 +144,10 @@ void ViewState::arriveAt(const Step& next, const std::function<void()>& record)
 
 std::shared_ptr<const Filter> ViewState::share(Filter filter) const
 {
-    if (filter.ranks.size() == definitions().processes.size())
+    const auto isPresent
+        = [&](ProcessId rank) { return indexOf(rank) < definitions().processes.size() && !definitions()[rank].absent; };
+    if (std::ranges::count_if(filter.ranks, isPresent)
+        == std::ranges::count(definitions().processes, false, &Process::absent))
         filter.ranks.clear();
     return filter == *m_filter ? m_filter : std::make_shared<const Filter>(std::move(filter));
 }

@@ -31,8 +31,12 @@ MatrixAxis::MatrixAxis(const Definitions& definitions, const Filter& filter, con
     const auto unitOf = [&](std::size_t rank) {
         return static_cast<std::uint32_t>(m_byNode ? indexOf(definitions.processes[rank].node) : rank);
     };
+    // An absent rank may be sent to, but on which node is not known.
+    const auto isShown = [&](std::size_t rank) {
+        return filter.hasRank(static_cast<ProcessId>(rank)) && !(m_byNode && definitions.processes[rank].absent);
+    };
     for (std::size_t rank = 0; rank < definitions.processes.size(); ++rank) {
-        if (filter.hasRank(static_cast<ProcessId>(rank)))
+        if (isShown(rank))
             m_units.push_back(unitOf(rank));
     }
     std::ranges::sort(m_units);
@@ -53,7 +57,7 @@ MatrixAxis::MatrixAxis(const Definitions& definitions, const Filter& filter, con
     m_bins.count = (m_last - m_first + m_perBin - 1) / m_perBin;
     for (std::size_t rank = 0; rank < definitions.processes.size(); ++rank) {
         const std::size_t place = placeOf(unitOf(rank));
-        const bool inside = filter.hasRank(static_cast<ProcessId>(rank)) && place >= m_first && place < m_last;
+        const bool inside = isShown(rank) && place >= m_first && place < m_last;
         m_bins.bins.push_back(inside ? (place - m_first) / m_perBin : RankBins::outside);
     }
 }

@@ -99,6 +99,7 @@ Description describe(const Definitions& definitions, const CallDetails& details)
     lines.push_back({call.resumed ? "Resumed" : "Start", instantText(call.start)});
     lines.push_back({"Duration", durationText(call.duration())});
     describeLinks(lines, definitions, details);
+    result.leading = lines.size();
     if (details.operation)
         describeOperation(lines, *details.operation);
     for (const Fact& fact : details.facts)

@@ -22,6 +22,7 @@ struct Description {
     QString title;
     QString kind;
     std::vector<DescriptionLine> lines;
+    std::size_t leading = 0; ///< So many lines say where it is and where it leads. Its attributes follow.
 };
 
 Description describe(const Definitions& definitions, const CallDetails& details);

@@ -9,6 +9,7 @@
 #include <QScrollArea>
 
 #include <algorithm>
+#include <utility>
 
 namespace warpline {
 
@@ -94,7 +95,30 @@ SelectionPanel::SelectionPanel(ViewState& state)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(m_scrollArea);
-    connect(&state, &ViewState::selectionChanged, this, &SelectionPanel::refresh);
+    connect(&state, &ViewState::selectionChanged, this, &SelectionPanel::followSelection);
+    connect(&m_followingJob, &Job::failed, &state, &ViewState::failed);
+    followSelection();
+}
+
+void SelectionPanel::followSelection()
+{
+    const std::optional<Call>& call = state().selection().call;
+    const std::optional<CallId> id = call ? std::optional(call->id) : std::nullopt;
+    if (std::exchange(m_followed, id) != id) {
+        m_following = {};
+        m_followingJob.cancel();
+        if (id) {
+            m_followingJob.start(
+                [trace = state().trace(), selected = *id](const std::stop_token& stop) {
+                    return queryFollowing(trace, selected, detailLimit, stop);
+                },
+                [this](Following following) {
+                    m_following = std::move(following);
+                    if (!describeFollowing(state().definitions(), *state().selection().call, m_following).empty())
+                        refresh();
+                });
+        }
+    }
     refresh();
 }
 
@@ -112,6 +136,9 @@ void SelectionPanel::refresh()
     const DescriptionLine* source = nullptr;
     if (selection.details) {
         description = describe(state().definitions(), *selection.details);
+        const auto more = describeFollowing(state().definitions(), selection.details->call, m_following);
+        const auto place = description.lines.begin() + static_cast<std::ptrdiff_t>(description.leading);
+        description.lines.insert(place, more.begin(), more.end());
         source = sourceLineOf(description, state().definitions(), *selection.details);
     } else if (selection.message) {
         state().attempt([&] { description = describe(state().trace(), *selection.message); });

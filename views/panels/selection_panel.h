@@ -2,7 +2,7 @@
 #pragma once
 
 #include "views/core/panel.h"
-#include "views/panels/description.h"
+#include "views/panels/following.h"
 
 class QScrollArea;
 
@@ -18,11 +18,15 @@ protected:
     void addActionsAt(QMenu& menu, QPoint position) override;
 
 private:
+    void followSelection();
     void refresh();
     QWidget* createPage(const Description& description, const DescriptionLine* source);
     void follow(const LinkTarget& target);
 
     QScrollArea* m_scrollArea;
+    std::optional<CallId> m_followed;
+    Following m_following;
+    Job m_followingJob{this, {}, JobPriority::Low};
 };
 
 } // namespace warpline

@@ -1,11 +1,13 @@
 #include "views/timeline/highlights.h"
 
 #include "views/core/text.h"
+#include "views/panels/following.h"
 
 #include <QPainter>
 
 #include <cmath>
 #include <map>
+#include <utility>
 
 namespace warpline {
 
@@ -88,6 +90,30 @@ void paintTimelineSelection(QPainter& painter, const Scene& scene, const Timelin
                       theme.text());
 }
 
+void paintLaunchedWork(QPainter& painter, const Scene& scene, const TimelineView& view, const LaunchedWork& work)
+{
+    constexpr std::size_t mostTies = 16;
+    std::map<const Row*, std::optional<QRectF>> runs;
+    for (const Operation& operation : work.first) {
+        if (!operation.call)
+            continue;
+        if (work.count <= mostTies && operation.launch && operation.launchTime) {
+            paintTie(painter, scene.theme,
+                     view.line(operation.launch->lane, *operation.launchTime, operation.call->lane, operation.start),
+                     scene.theme.accent(), Qt::DotLine);
+        }
+        const Row* row = view.layout->rowOf(operation.call->lane);
+        const auto box = outlineBox(view, row, operation.start, operation.start + operation.duration);
+        std::optional<QRectF>& run = runs[row];
+        if (box && run && run->intersects(*box))
+            *run |= *box;
+        else if (box)
+            outlineInTimeline(painter, scene.theme, std::exchange(run, box), scene.theme.accent());
+    }
+    for (const auto& entry : runs)
+        outlineInTimeline(painter, scene.theme, entry.second, scene.theme.accent());
+}
+
 void paintParticipants(QPainter& painter, const Scene& scene, const TimelineView& view,
                        const CollectiveInstance& instance)
 {
@@ -98,7 +124,7 @@ void paintParticipants(QPainter& painter, const Scene& scene, const TimelineView
     std::map<int, const Participant*> knots;
     std::map<int, QRectF> slivers;
     for (const Participant& member : instance.participants) {
-        const Row* row = view.layout->rowOf({member.location});
+        const Row* row = view.layout->rowOf(member.call ? member.call->id.lane : LaneId{member.location});
         if (!row)
             continue;
         const double y = std::clamp(view.top(*row), view.ceiling(*row) - view.unit(*row), view.size.height() + 0.0);
@@ -137,15 +163,14 @@ void paintParticipants(QPainter& painter, const Scene& scene, const TimelineView
 
 QString describeInstance(const Definitions& definitions, const CollectiveInstance& instance)
 {
-    QString text = displayText(definitions[instance.operation], 40) + " of "
-        + countText(instance.participants.size(), "rank") + " on "
-        + displayText(definitions[instance.communicator].name, 40);
+    QString text = displayText(definitions[instance.operation], 40) + " of " + membersText(definitions, instance)
+        + " on " + displayText(definitions[instance.communicator].name, 40);
     if (instance.participants.size() < 2)
         return text;
     const auto [first, last] = std::ranges::minmax(instance.participants, {}, &Participant::start);
     if (first.start == last.start)
         return text;
-    return text + ", " + displayText(definitions[definitions[last.location].process].name, 40) + " joins last, "
+    return text + ", " + memberName(definitions, instance, last) + " joins last, "
         + durationText(last.start - first.start) + " after the first";
 }
 

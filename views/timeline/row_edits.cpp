@@ -24,7 +24,7 @@ void moveRanks(RowOptions& options, const Definitions& definitions, const RowNam
     ranks.insert(at, moved.begin(), moved.end());
 
     // The ranks at the end that are in their usual order need no mention.
-    std::vector<std::size_t> usualPlace(ranks.size());
+    std::vector<std::size_t> usualPlace(definitions.processes.size());
     std::size_t next = 0;
     for (const ProcessId rank : ranksByNode(definitions))
         usualPlace[indexOf(rank)] = next++;

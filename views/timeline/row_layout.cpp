@@ -56,8 +56,9 @@ std::vector<ProcessId> ranksByNode(const Definitions& definitions)
     std::map<NodeId, std::size_t> firstRanks;
     std::vector<std::size_t> places;
     for (const Process& process : definitions.processes) {
-        places.push_back(firstRanks.try_emplace(process.node, ranks.size()).first->second);
-        ranks.push_back(static_cast<ProcessId>(ranks.size()));
+        places.push_back(process.absent ? 0 : firstRanks.try_emplace(process.node, ranks.size()).first->second);
+        if (!process.absent)
+            ranks.push_back(static_cast<ProcessId>(places.size() - 1));
     }
     std::ranges::stable_sort(ranks, {}, [&](ProcessId rank) { return places[indexOf(rank)]; });
     return ranks;

@@ -44,6 +44,7 @@ void TimelinePanel::paintEvent(QPaintEvent*)
     painter.setRenderHint(QPainter::Antialiasing);
     for (const CollectiveInstance& instance : m_instances)
         paintParticipants(painter, scene(), now, instance);
+    paintLaunchedWork(painter, scene(), now, m_work);
     paintTimelineSelection(painter, scene(), now, state().selection());
     if (m_zoomSpan || m_measurement)
         paintSpan(painter, now, m_zoomSpan ? *m_zoomSpan : *m_measurement);

@@ -2,6 +2,8 @@
 
 #include "views/core/legend.h"
 #include "views/core/ruler.h"
+#include "views/core/text.h"
+#include "views/panels/following.h"
 #include "views/timeline/frame_painter.h"
 #include "views/timeline/highlights.h"
 #include "views/timeline/row_labels.h"
@@ -140,14 +142,18 @@ void TimelinePanel::followSelection()
         return;
     m_instances.clear();
     m_instancesJob.cancel();
-    if (call && state().definitions()[call->function].group == Group::Mpi) {
-        m_instancesJob.start([trace = state().trace(), selected = call->id](
-                                 const std::stop_token& stop) { return queryParticipants(trace, selected, stop); },
-                             [this](std::vector<CollectiveInstance> instances) {
-                                 m_instances = std::move(instances);
-                                 updateNote();
-                                 update();
-                             });
+    m_work = {};
+    if (call) {
+        m_instancesJob.start(
+            [trace = state().trace(), selected = call->id](const std::stop_token& stop) {
+                return queryFollowing(trace, selected, mostOutlinedOperations, stop);
+            },
+            [this](Following following) {
+                m_instances = std::move(following.collectives);
+                m_work = std::move(following.work);
+                updateNote();
+                update();
+            });
     }
     if (m_rowOptions.sort == "function" && m_rowOptions.sortFunction.empty())
         applyOptions();
@@ -164,6 +170,10 @@ void TimelinePanel::updateNote()
         text = describeInstance(state().definitions(), m_instances.front());
         text += m_instances.size() > 1 ? QString(", and %1 more · ").arg(m_instances.size() - 1) : " · ";
     }
+    if (m_work.count > m_work.first.size())
+        text += QString("the first %1 of %2 are marked · ")
+                    .arg(m_work.first.size())
+                    .arg(countText(m_work.count, "launched operation"));
     text += m_frame.note();
     if (m_rowOptions.sort == "function" && m_rowOptions.sortFunction.empty())
         text += " · select a call to sort by its function";

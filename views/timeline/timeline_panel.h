@@ -2,6 +2,7 @@
 // stretched if the range has moved on, under a cheap layer of ruler, names and selection.
 #pragma once
 
+#include "model/query/launched_work.h"
 #include "model/query/participants.h"
 #include "views/core/panel.h"
 #include "views/timeline/frame.h"
@@ -28,6 +29,9 @@ public:
 
     /// Those that the selected call starts or ends.
     const std::vector<CollectiveInstance>& collectives() const { return m_instances; }
+
+    /// What was launched anywhere inside the selected call.
+    const LaunchedWork& launchedWork() const { return m_work; }
 
     /// Whether the rows or the selection's marks are about to change.
     bool isBusy() const { return m_factsJob.isBusy() || m_sortPause.isActive() || m_instancesJob.isBusy(); }
@@ -98,6 +102,7 @@ private:
     QToolButton* m_hiddenButton;
     std::optional<CallId> m_selected;
     std::vector<CollectiveInstance> m_instances;
+    LaunchedWork m_work;
 
     TimelineView m_requested;
     TimelineFrame m_frame;

@@ -16,6 +16,8 @@ void listRanksByNode(BranchView& view, const Trace& trace)
     const Definitions& definitions = trace.definitions();
     std::vector<Branch> nodes(definitions.nodes.size() + 1);
     for (std::uint32_t rank = 0; rank < definitions.processes.size(); ++rank) {
+        if (definitions.processes[rank].absent)
+            continue;
         const std::size_t node = std::min(indexOf(definitions.processes[rank].node), definitions.nodes.size());
         nodes[node].id = node;
         nodes[node].leaves.push_back(rank);
@@ -43,14 +45,15 @@ std::vector<bool> checksOfRanks(const std::vector<ProcessId>& ranks, std::size_t
 }
 
 /// Empty for all, and for none.
-std::vector<ProcessId> ranksOfChecks(const std::vector<bool>& checks)
+std::vector<ProcessId> ranksOfChecks(const std::vector<bool>& checks, const Definitions& definitions)
 {
     std::vector<ProcessId> ranks;
     for (std::uint32_t rank = 0; rank < checks.size(); ++rank) {
-        if (checks[rank])
+        if (checks[rank] && !definitions.processes[rank].absent)
             ranks.push_back(ProcessId{rank});
     }
-    return ranks.size() == checks.size() ? std::vector<ProcessId>{} : ranks;
+    const auto present = std::ranges::count(definitions.processes, false, &Process::absent);
+    return std::ssize(ranks) == present ? std::vector<ProcessId>{} : ranks;
 }
 
 } // namespace
@@ -68,8 +71,9 @@ FilterSection processSection(const Scene& scene)
     const auto typedRanks = [field, processes] {
         return field->text().empty() ? std::vector<ProcessId>{} : parseRanks(field->text(), processes);
     };
-    QObject::connect(&view->rows(), &BranchModel::checksEdited, field,
-                     [field, view] { field->setText(formatRanks(ranksOfChecks(view->rows().checks()))); });
+    QObject::connect(&view->rows(), &BranchModel::checksEdited, field, [field, view, trace = scene.trace] {
+        field->setText(formatRanks(ranksOfChecks(view->rows().checks(), trace.definitions())));
+    });
     QObject::connect(field->edit(), &QLineEdit::textEdited, view, [view, typedRanks, processes] {
         try {
             view->rows().setChecks(checksOfRanks(typedRanks(), processes));
@@ -81,11 +85,14 @@ FilterSection processSection(const Scene& scene)
         field->setText(formatRanks(filter.ranks));
         view->rows().setChecks(checksOfRanks(filter.ranks, processes));
     };
-    const auto read = [field, view, typedRanks, processes](Filter& filter) {
+    const auto read = [field, view, typedRanks, trace = scene.trace](Filter& filter) {
         return field->check([&] {
             filter.ranks = typedRanks();
             const std::vector<bool>& checks = view->rows().checks();
-            if (processes > 0 && std::count(checks.begin(), checks.end(), true) == 0)
+            bool any = checks.empty();
+            for (std::size_t rank = 0; rank < checks.size(); ++rank)
+                any = any || (checks[rank] && !trace.definitions().processes[rank].absent);
+            if (!any)
                 throw Error("No rank is checked. Check at least one.");
         });
     };

@@ -27,6 +27,8 @@ void MainWindow::addViewMenu()
     const auto fit = [](ViewState& state) { state.zoomTo(state.definitions().wholeRange()); };
     addTool(addTraceAction(menu, "&Whole Trace", {Qt::Key_Home}, fit), "Fit");
     menu->addSeparator();
+    addAlignAction(menu);
+    menu->addSeparator();
     addThemeMenu(menu);
     addTraceAction(menu, "Reset &Panels", {}, [this](ViewState&) { m_workspace->arrange({}); });
 }

@@ -1,6 +1,7 @@
 #include "model/import/chrome/reading.h"
 
 #include "model/import/chrome/translator.h"
+#include "model/import/chrome/vocabulary.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -185,7 +186,11 @@ void Reading::commit()
 
     const std::int64_t shift = originOfFile(*this);
     placeRows(*this, shift);
+    const auto rank = integerIn(memberText(member("distributedInfo"), "rank"));
     for (auto& [order, marker] : m_markers) {
+        // Among the files of a run it is this rank's, and moves with it when clocks are aligned.
+        if (rank)
+            marker.scope = fmt::format("Rank {}", *rank);
         marker.range = {marker.range.from + Nanoseconds{shift}, marker.range.to + Nanoseconds{shift}};
         stage.addMarker(std::move(marker));
     }

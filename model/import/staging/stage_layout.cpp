@@ -125,6 +125,7 @@ std::unique_ptr<Source> Stage::finish(std::string format, std::string title)
 
     assignRanks(m_processes, m_spool->ranks(), tracks, *source);
     source->traceEnd = moveToZero(tracks, definitions.markers, definitions.title);
+    definitions.duration = Nanoseconds(source->traceEnd);
     std::ranges::sort(definitions.markers, {}, [](const Marker& marker) {
         return std::tie(marker.range.from, marker.range.to, marker.text, marker.category, marker.scope);
     });

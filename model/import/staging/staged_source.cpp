@@ -36,9 +36,6 @@ void StagedSource::read(LocationId location, LocationBuilder& builder)
     }
     feeder.finish();
     builder.progress(place % progressStride);
-    // A marker may come after the last event.
-    if (indexOf(location) == 0)
-        builder.advanceTo(traceEnd);
 }
 
 } // namespace warpline

@@ -14,6 +14,7 @@ struct BuildContext {
     SectionWriter& scratch; ///< For what only the later stages of the build read.
     const Definitions& definitions;
     Progress& progress;
+    std::span<const std::int64_t> shifts = {}; ///< If any, what to add to the times of each process.
     std::vector<std::atomic<bool>> usedFunctions = std::vector<std::atomic<bool>>(definitions.functions.size());
     tbb::enumerable_thread_specific<OverviewBuilder> overviews{};
 

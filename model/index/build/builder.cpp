@@ -3,6 +3,7 @@
 #include "model/index/build/launch_linker.h"
 #include "model/index/build/location_builder.h"
 #include "model/index/build/message_matcher.h"
+#include "model/index/index.h"
 #include "model/index/stored_definitions.h"
 #include "model/trace/names.h"
 
@@ -63,7 +64,8 @@ std::vector<LocationResult> readLocations(Source& source, BuildContext& context)
         }
     });
 
-    const std::uint64_t end = std::ranges::max(ends);
+    // A source may know that its markers go on for longer.
+    const std::uint64_t end = std::max(std::ranges::max(ends), storedTime(source.definitions.duration));
     source.definitions.duration = Nanoseconds(end);
     tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
         if (const auto builder = std::move(unfinished[i]))
@@ -160,12 +162,33 @@ void completeDefinitions(Source& source, const BuildContext& context, std::span<
 
 } // namespace
 
-void buildIndex(Source& source, const File& file, const OpenOptions& options)
+std::vector<Marker> shiftedMarkers(const Definitions& definitions, std::span<const std::int64_t> shifts)
+{
+    std::unordered_map<std::string_view, std::int64_t> byName;
+    for (std::size_t rank = 0; rank < shifts.size(); ++rank)
+        byName.emplace(definitions.processes[rank].name, shifts[rank]);
+    std::vector<Marker> markers = definitions.markers;
+    for (Marker& marker : markers) {
+        const auto named = byName.find(std::string_view(marker.scope).substr(0, marker.scope.find(" · ")));
+        const Nanoseconds shift(named != byName.end() ? named->second : shifts.front());
+        marker.range = {marker.range.from + shift, marker.range.to + shift};
+    }
+    std::ranges::stable_sort(markers, {}, [](const Marker& marker) { return marker.range.from; });
+    return markers;
+}
+
+void buildIndex(Source& source, const File& file, const OpenOptions& options, const BuildPlan& plan)
 {
     Progress progress(options);
     SectionWriter out(file);
     ScratchFile scratch(file);
-    BuildContext context{out, scratch.writer, source.definitions, progress};
+    BuildContext context{out, scratch.writer, source.definitions, progress, plan.shifts};
+    if (!plan.shifts.empty()) {
+        source.definitions.markers = shiftedMarkers(source.definitions, plan.shifts);
+        source.definitions.duration = {};
+        for (const Marker& marker : source.definitions.markers)
+            source.definitions.duration = std::max(source.definitions.duration, marker.range.to);
+    }
 
     std::vector<LocationResult> locations = readLocations(source, context);
     joinLocations(source, context, scratch.finish(), file, locations);
@@ -178,11 +201,18 @@ void buildIndex(Source& source, const File& file, const OpenOptions& options)
     layouts.reserve(locations.size());
     for (const LocationResult& location : locations)
         layouts.push_back(location.layout);
-    const std::string definitions = storeDefinitions(source.definitions);
-    const RootLayout root{out.append(std::as_bytes(std::span(definitions)), Shelf::FirstFrame),
-                          out.append(layouts, Shelf::FirstFrame),
-                          overview.finish(out, source.definitions.duration.count())};
-    out.finish(out.append(std::vector{root}, Shelf::FirstFrame));
+    RootLayout root{SectionId::Empty, out.append(layouts, Shelf::FirstFrame),
+                    overview.finish(out, source.definitions.duration.count())};
+    const auto finish = [&] {
+        const std::string definitions = storeDefinitions(source.definitions);
+        root.definitions = out.append(std::as_bytes(std::span(definitions)), Shelf::FirstFrame);
+        out.finish(out.append(std::vector{root}, Shelf::FirstFrame));
+    };
+    finish();
+    if (const std::optional<Problem> problem = plan.review ? plan.review(Index(file)) : std::nullopt) {
+        source.definitions.problems.push_back(*problem);
+        finish();
+    }
     progress.beginStage(1, 1);
     progress.add(1);
 }

@@ -18,6 +18,7 @@ std::uint64_t plusOne(ProcessId rank)
 LocationBuilder::LocationBuilder(BuildContext& context, LocationId location)
     : m_context(context)
     , m_location(location)
+    , m_shift(context.shifts.empty() ? 0 : context.shifts[indexOf(context.definitions[location].process)])
     , m_main(m_lanes.emplace_back(context))
 {
 }

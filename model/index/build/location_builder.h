@@ -45,6 +45,7 @@ public:
     /// `time` is below timeLimit.
     void advanceTo(std::uint64_t time)
     {
+        time = std::max<std::int64_t>(static_cast<std::int64_t>(time) + m_shift, 0);
         if (time < m_now) [[unlikely]]
             problem(ProblemKind::TimeRunsBackward);
         else
@@ -144,6 +145,7 @@ private:
 
     BuildContext& m_context;
     LocationId m_location;
+    std::int64_t m_shift;
     LocationResult m_result;
     std::uint64_t m_now = 0;
     bool m_cut = false;

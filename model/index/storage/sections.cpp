@@ -82,8 +82,11 @@ void SectionWriter::write(std::uint64_t offset, std::span<const std::byte> bytes
 
 void SectionWriter::finish(SectionId root)
 {
-    for (Batch& batch : m_batches)
+    // More may be appended afterwards, over the table, and be finished again.
+    for (Batch& batch : m_batches) {
         write(place(batch), batch.bytes);
+        batch = {};
+    }
     m_entries[0].checksum = checksumOf({});
     const auto table = std::as_bytes(std::span(m_entries));
     write(m_end, table);

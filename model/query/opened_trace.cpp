@@ -1,0 +1,101 @@
+#include "model/query/opened_trace.h"
+
+#include "model/import/importer.h"
+#include "model/index/build/builder.h"
+#include "model/index/index.h"
+#include "model/query/found_index.h"
+#include "model/query/scope.h"
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+namespace warpline {
+namespace {
+
+FoundTrace findRequestedTrace(Paths paths)
+{
+    if (paths.size() == 1)
+        return findTrace(paths.front());
+    std::ranges::sort(paths, [](const auto& a, const auto& b) { return strverscmp(a.c_str(), b.c_str()) < 0; });
+    const FoundTrace first = findTrace(paths.at(0));
+    FoundTrace all{first.importer, first.entry.parent_path(), {}};
+    for (const std::filesystem::path& path : paths) {
+        const FoundTrace one = findTrace(path);
+        if (one.importer != all.importer || !one.importer->chooseRanks || one.entry.parent_path() != all.entry
+            || std::filesystem::is_directory(path)) {
+            throw Error(fmt::format("{}: files open together only if they are the ranks of one run, in one format and "
+                                    "one folder. Open them one at a time",
+                                    path.string()));
+        }
+        all.parts.push_back(one.entry);
+    }
+    return all;
+}
+
+std::uint64_t earliestTimeOf(const Index& index, LocationId location)
+{
+    std::uint64_t earliest = timeLimit;
+    const auto take = [&](const ColumnReader& times) {
+        if (times.size() > 0)
+            earliest = std::min(earliest, times[0]);
+    };
+    const LocationLayout& layout = index[location];
+    for (const LaneLayout& lane : index.sections().values<LaneLayout>(layout.lanes))
+        take(index.read(lane.times));
+    for (const SeriesLayout& series : index.sections().values<SeriesLayout>(layout.series))
+        take(index.read(series.samples).column(&SampleRow::time));
+    take(index.read(layout.operations).column(&OperationRow::start));
+    take(index.read(layout.messages.rows).column(&MessageRow::sendTime));
+    take(index.read(layout.arrivals).column(&ArrivalRow::time));
+    return earliest;
+}
+
+std::vector<std::int64_t> shiftsFromEarliestEvent(const Index& index, const ClockOffsets& offsets)
+{
+    std::vector<std::int64_t> shifts;
+    for (const std::optional<Nanoseconds>& offset : offsets)
+        shifts.push_back(offset.value_or(Nanoseconds{}).count());
+    const std::vector<Location>& locations = index.definitions().locations;
+    auto origin = static_cast<std::int64_t>(timeLimit);
+    for (std::size_t i = 0; i < locations.size(); ++i) {
+        if (const std::uint64_t earliest = earliestTimeOf(index, static_cast<LocationId>(i)); earliest < timeLimit)
+            origin = std::min(origin, static_cast<std::int64_t>(earliest) + shifts[indexOf(locations[i].process)]);
+    }
+    for (const Marker& marker : shiftedMarkers(index.definitions(), shifts))
+        origin = std::min(origin, marker.range.from.count());
+    for (std::int64_t& shift : shifts)
+        shift -= origin;
+    return shifts;
+}
+
+} // namespace
+
+OpenedTrace openRequestedTrace(const TraceRequest& request, const OpenOptions& options)
+{
+    const FoundTrace found = findRequestedTrace(request.paths);
+    const std::shared_ptr<const Index> recorded = indexOfFoundTrace(found, options);
+    ClockOffsets offsets = request.align ? queryClockOffsets(*recorded, options.stop) : ClockOffsets{};
+    if (std::ranges::count(offsets, std::optional<Nanoseconds>{}) == std::ssize(offsets))
+        return {Trace(recorded), {}};
+    return {Trace(indexOfFoundTrace(found, options, shiftsFromEarliestEvent(*recorded, offsets))), std::move(offsets)};
+}
+
+std::string alignmentShortfall(const OpenedTrace& trace)
+{
+    if (trace.offsets.empty()) {
+        return "There is nothing to align on: no two ranks share a barrier, allreduce, allgather, alltoall or "
+               "reduce-scatter. Times are as recorded.";
+    }
+    std::vector<ProcessId> left;
+    for (std::uint32_t rank = 0; rank < trace.offsets.size(); ++rank) {
+        if (!trace.offsets[rank] && !trace.definitions().processes[rank].absent)
+            left.push_back(ProcessId{rank});
+    }
+    if (left.empty())
+        return {};
+    return fmt::format("Not aligned, for want of a collective in common with others: {} {:.200}.",
+                       left.size() == 1 ? "rank" : "ranks", formatRanks(left));
+}
+
+} // namespace warpline

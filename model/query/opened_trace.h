@@ -1,0 +1,25 @@
+// Opening a trace from several files, or with its ranks' clocks aligned.
+#pragma once
+
+#include "model/query/clock_offsets.h"
+#include "model/query/trace.h"
+
+namespace warpline {
+
+struct TraceRequest {
+    std::vector<std::filesystem::path> paths; ///< A file, a folder, or several ranks' files in one folder.
+    bool align = false;
+};
+
+struct OpenedTrace : Trace {
+    /// Empty unless alignment was asked for and some ranks have collectives in common.
+    ClockOffsets offsets;
+};
+
+/// An aligned trace has an index of its own, in which time zero is again the earliest event. Throws Error or Cancelled.
+OpenedTrace openRequestedTrace(const TraceRequest& request, const OpenOptions& options = {});
+
+/// A sentence for the user if alignment was asked for and left ranks out, else nothing.
+std::string alignmentShortfall(const OpenedTrace& trace);
+
+} // namespace warpline
