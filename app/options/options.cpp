@@ -29,7 +29,7 @@ std::vector<std::string> renderArguments(const RenderRequest& request)
 
 RenderRequest parseRenderArguments(const std::vector<std::string>& arguments)
 {
-    if (arguments.size() < fixedRenderArguments || arguments.size() % 2 != 0)
+    if (arguments.size() < fixedRenderArguments || (arguments.size() - fixedRenderArguments) % 2 != 0)
         throw Error("warpline-gui --render is for warpline's own use. Run `warpline render` instead.");
     RenderRequest request{.trace = {arguments[0], arguments[6] == "aligned"},
                           .output = arguments[1],

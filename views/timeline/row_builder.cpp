@@ -130,7 +130,7 @@ private:
             row.note = durationText(m_layout.m_facts.times[indexOf(rank)]);
         else if (!row.foldable && m_choice.isThinnedOut(rank))
             row.note = displayText(m_definitions[locations.front()].name);
-        else if (indent == 0)
+        else if (indent == 0 && nodeLabel(rank) != "Unknown host")
             row.note = nodeLabel(rank);
         m_rows.push_back(std::move(row));
         if (!m_rows.back().isHeading()) {
