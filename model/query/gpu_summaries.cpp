@@ -3,12 +3,14 @@
 #include "model/import/otf2/extension.h"
 #include "model/query/call_scanner.h"
 #include "model/query/operation_scanner.h"
+#include "model/trace/converted.h"
 #include "model/trace/whole_graphs.h"
 
 #include <fmt/core.h>
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <tuple>
 
@@ -64,11 +66,72 @@ void collectOperations(const Trace& trace, const Scope& scope, OperationKind kin
     });
 }
 
-/// Calls begin(lane) for each lane of a host thread that has functions of `groups`, and then what that returns with
-/// each such call, for its key. What a stream shows of these groups is only a projection.
-template <class Begin>
+StringId placeOfText(const Definitions& definitions, std::string_view text)
+{
+    const auto found = std::ranges::find(definitions.strings, text);
+    return found == definitions.strings.end() ? StringId::None : StringId(found - definitions.strings.begin());
+}
+
+/// What sets a call apart from the default.
+struct CallTraits {
+    StringId domain = StringId::None;
+    bool startEnd = false;
+    bool beganBeforeCut = false;
+    std::uint64_t cutAfter = 0;
+};
+
+class TraitReader {
+public:
+    explicit TraitReader(const Trace& trace)
+        : m_index(trace.index())
+        , m_domain(placeOfText(trace.definitions(), "Domain"))
+        , m_style(placeOfText(trace.definitions(), "Style"))
+        , m_startEnd(placeOfText(trace.definitions(), "StartEnd"))
+        , m_cutBefore(placeOfText(trace.definitions(), conversion::cutBefore))
+        , m_cutAfter(placeOfText(trace.definitions(), conversion::cutAfter))
+    {
+    }
+
+    /// By the record that enters the call. Calls without any are absent.
+    std::map<std::uint64_t, CallTraits> of(LaneId lane, TimeRange range) const
+    {
+        std::map<std::uint64_t, CallTraits> traits;
+        if (std::ranges::count(std::array{m_domain, m_style, m_cutBefore, m_cutAfter}, StringId::None) == 4)
+            return traits;
+        const TableReader<FactRow> rows = m_index.read(m_index[lane.location].facts);
+        const auto [first, last] = rowsIn(rows.column(&FactRow::time), range);
+        rows.scan(first, last, [&](std::uint64_t /*number*/, const FactRow& fact) {
+            const auto is = [&](StringId name, ValueType type) {
+                return fact.name == indexOf(name) && fact.type == indexOf(type);
+            };
+            if (fact.lane != lane.number || fact.call1 == 0)
+                return;
+            if (is(m_domain, ValueType::Text))
+                traits[fact.call1 - 1].domain = static_cast<StringId>(fact.value);
+            else if (is(m_style, ValueType::Text) && fact.value == indexOf(m_startEnd))
+                traits[fact.call1 - 1].startEnd = true;
+            else if (is(m_cutBefore, ValueType::Unsigned))
+                traits[fact.call1 - 1].beganBeforeCut = true;
+            else if (is(m_cutAfter, ValueType::Unsigned))
+                traits[fact.call1 - 1].cutAfter = fact.value;
+        });
+        return traits;
+    }
+
+private:
+    const Index& m_index;
+    StringId m_domain;
+    StringId m_style;
+    StringId m_startEnd;
+    StringId m_cutBefore;
+    StringId m_cutAfter;
+};
+
+/// Asks keyOf(call, traits) for each call of `groups` on a host thread; what a stream shows of these groups is only a
+/// projection. A call that `convert` has clipped counts as it did in the source.
+template <class KeyOf>
 SummaryParts collectHostCalls(const Trace& trace, const Scope& scope, std::initializer_list<Group> groups,
-                              const std::stop_token& stop, Begin&& begin)
+                              const std::stop_token& stop, KeyOf&& keyOf)
 {
     const Definitions& definitions = trace.definitions();
     const CallFilter filter(definitions, scope.filter);
@@ -82,64 +145,24 @@ SummaryParts collectHostCalls(const Trace& trace, const Scope& scope, std::initi
     });
     throwIfStopped(stop);
     const QueryProgress progress(stop, recordsIn(trace.index(), lanes, scope.range));
+    const TraitReader reader(trace);
     SummaryParts parts(lanes.size());
     tbb::parallel_for_each(lanes, [&](const LaneId& lane) {
         auto& part = parts[&lane - lanes.data()];
-        const auto keyOf = begin(lane);
+        const auto special = reader.of(lane, scope.range);
         const auto leave = [&](const Call& call) {
             if (call.start < scope.range.from || call.resumed || !isWanted(call.function) || !filter.keeps(call))
                 return;
-            if (const std::optional<SummaryKey> key = keyOf(call))
-                part[*key].push_back(call.duration().count());
+            const auto found = special.find(call.id.record);
+            const CallTraits traits = found == special.end() ? CallTraits{} : found->second;
+            if (const std::optional<SummaryKey> key = keyOf(call, traits); key && !traits.beganBeforeCut)
+                part[*key].push_back(call.duration().count() + traits.cutAfter);
         };
         scanCalls(
             trace.index(), lane, scope.range, progress, [](const Call& /*call*/) {}, leave);
     });
     return parts;
 }
-
-StringId placeOfText(const Definitions& definitions, std::string_view text)
-{
-    const auto found = std::ranges::find(definitions.strings, text);
-    return found == definitions.strings.end() ? StringId::None : StringId(found - definitions.strings.begin());
-}
-
-/// The facts that set a range apart from the default. Ranges without any are absent.
-class RangeFacts {
-public:
-    explicit RangeFacts(const Trace& trace)
-        : m_index(trace.index())
-        , m_domain(placeOfText(trace.definitions(), "Domain"))
-        , m_style(placeOfText(trace.definitions(), "Style"))
-        , m_startEnd(placeOfText(trace.definitions(), "StartEnd"))
-    {
-    }
-
-    /// By the record that enters the range.
-    std::map<std::uint64_t, SummaryKey> of(LaneId lane, TimeRange range) const
-    {
-        std::map<std::uint64_t, SummaryKey> keys;
-        if (m_domain == StringId::None && m_style == StringId::None)
-            return keys;
-        const TableReader<FactRow> rows = m_index.read(m_index[lane.location].facts);
-        const auto [first, last] = rowsIn(rows.column(&FactRow::time), range);
-        rows.scan(first, last, [&](std::uint64_t /*number*/, const FactRow& fact) {
-            if (fact.lane != lane.number || fact.call1 == 0 || fact.type != indexOf(ValueType::Text))
-                return;
-            if (fact.name == indexOf(m_domain))
-                keys[fact.call1 - 1].domain = static_cast<StringId>(fact.value);
-            else if (fact.name == indexOf(m_style) && fact.value == indexOf(m_startEnd))
-                keys[fact.call1 - 1].startEnd = true;
-        });
-        return keys;
-    }
-
-private:
-    const Index& m_index;
-    StringId m_domain;
-    StringId m_style;
-    StringId m_startEnd;
-};
 
 } // namespace
 
@@ -175,7 +198,7 @@ std::vector<NamedSummary> summariseMemoryOperations(const Trace& trace, const Sc
 
 std::vector<NamedSummary> summariseApiCalls(const Trace& trace, const Scope& scope, const std::stop_token& stop)
 {
-    const auto byFunction = [](LaneId /*lane*/) { return [](const Call& call) { return SummaryKey{call.function}; }; };
+    const auto byFunction = [](const Call& call, const CallTraits& /*traits*/) { return SummaryKey{call.function}; };
     SummaryParts parts = collectHostCalls(trace, scope, {Group::CudaApi, Group::HipApi}, stop, byFunction);
     return summariseParts(std::move(parts), stop, [&](const SummaryKey& key) {
         // The tool drops only a version of four digits: "_v2" and "_v10000" stay.
@@ -191,17 +214,15 @@ std::vector<NamedSummary> summariseRanges(const Trace& trace, const Scope& scope
     // `warpline record` writes no such facts. It names a range "DOMAIN: name", gives those that are started and ended a
     // location of their own, and writes a mark as a range of no length.
     const Definitions& definitions = trace.definitions();
-    const bool ownRecording = RE2::PartialMatch(definitions.creator, R"(^Warpline \d)");
-    const RangeFacts facts(trace);
-    SummaryParts parts = collectHostCalls(trace, scope, {Group::Nvtx}, stop, [&](LaneId lane) {
-        const SummaryKey plain{.startEnd = ownRecording && definitions[lane.location].name == "NVTX ranges"};
-        return [&, plain, keys = facts.of(lane, scope.range)](const Call& call) {
-            const auto special = keys.find(call.id.record);
-            SummaryKey key = special == keys.end() ? plain : special->second;
-            key.function = call.function;
-            return ownRecording && call.start == call.end ? std::nullopt : std::optional(key);
-        };
-    });
+    static const RE2 recorder(fmt::format(R"(^({}{})?Warpline \d)", conversion::creator, conversion::origin));
+    const bool ownRecording = RE2::PartialMatch(definitions.creator, recorder);
+    const auto keyOf = [&](const Call& call, const CallTraits& traits) {
+        const bool inOwnRow = ownRecording && definitions[call.id.lane.location].name == "NVTX ranges";
+        const SummaryKey key{
+            .function = call.function, .domain = traits.domain, .startEnd = traits.startEnd || inOwnRow};
+        return ownRecording && call.start == call.end ? std::nullopt : std::optional(key);
+    };
+    SummaryParts parts = collectHostCalls(trace, scope, {Group::Nvtx}, stop, keyOf);
     return summariseParts(std::move(parts), stop, [&](const SummaryKey& key) {
         std::string name = definitions[key.function].rawName;
         if (key.domain != StringId::None)

@@ -57,8 +57,21 @@ ConvertedLines reportLines(const Trace& trace, std::string_view name, const Scop
     return lines;
 }
 
-constexpr std::array convertedReports{"functions",    "kernels",     "launches",  "transfers", "messages",
-                                      "message-list", "collectives", "call-tree", "io",        "counters"};
+constexpr std::array convertedReports{"functions",
+                                      "kernels",
+                                      "launches",
+                                      "transfers",
+                                      "messages",
+                                      "message-list",
+                                      "collectives",
+                                      "call-tree",
+                                      "io",
+                                      "counters",
+                                      "cuda_gpu_kern_sum",
+                                      "cuda_api_sum",
+                                      "cuda_gpu_mem_time_sum",
+                                      "cuda_gpu_mem_size_sum",
+                                      "nvtx_sum"};
 
 std::string callInWords(const Trace& trace, std::optional<CallId> id)
 {
@@ -273,6 +286,17 @@ private slots:
         }
     }
 
+    void aClippedKernelStaysWholeWhenACollectiveHasMadeTheCutLonger()
+    {
+        const Scope scope{{Nanoseconds{62}, Nanoseconds{72}}, {}};
+        Trace cut = converted(m_awkward.open(), "folder", scope);
+        QVERIFY(cut.definitions().duration.count() > 13);
+        for (const char* name : {"plain.json", "folder"}) {
+            cut = converted(cut, name);
+            COMPARE_TEXT(reportText(cut, "launches"), "saxpy(float*),1,2,7,3,10,,2x2x2,32x1x1,32,32");
+        }
+    }
+
     void anExtraLaneMovesUpIfTheCutLeavesTheFirstEmpty()
     {
         for (const char* name : convertedNames) {
@@ -348,6 +372,17 @@ private slots:
         SmallTrace recording;
         VERIFY_CONTAINS(convertTo(recording.calls(0, "0+a 1-a").anchor()), "did not write");
         VERIFY_CONTAINS(convertTo(m_folder / "absent/part.json"), "No such file");
+    }
+
+    void theNameOfAnotherFormatIsRefusedUnlessItIsAFolders()
+    {
+        const ScratchFolder folder;
+        const auto refusal
+            = [&](const char* name) { return refusalOf([&] { checkTraceOutput(m_awkward.anchor(), folder / name); }); };
+        for (const char* name : {"part.otf", "part.sqlite", "part.tar.gz"})
+            VERIFY_CONTAINS(refusal(name), "traces are not written as .");
+        for (const char* name : {"part.otf/", "run.2"})
+            checkTraceOutput(m_awkward.anchor(), folder / name);
     }
 
     void aCancelledConversionLeavesNothing()

@@ -1,4 +1,5 @@
 // The reports with the names of `nsys stats`, against values worked by hand.
+#include "model/export/convert/convert.h"
 #include "model/export/table_writer.h"
 #include "model/import/otf2/extension.h"
 #include "tests/support/compare.h"
@@ -153,9 +154,34 @@ private slots:
         interval(writer, thread, range(writer, "NCCL: reduce"), 0, 30);
         interval(writer, thread, range(writer, "a mark"), 40, 0);
         interval(writer, writer.addThread(process, "NVTX ranges"), range(writer, "load"), 0, 10);
-        COMPARE_TEXT(
-            rowsOf(Trace::open(writer.finish(0, 40)), "nvtx_sum"),
-            "75.0,30,1,30.0,30.0,30,30,0.0,PushPop,NCCL:reduce\n25.0,10,1,10.0,10.0,10,10,0.0,StartEnd,:load\n");
+        const char* expected
+            = "75.0,30,1,30.0,30.0,30,30,0.0,PushPop,NCCL:reduce\n25.0,10,1,10.0,10.0,10,10,0.0,StartEnd,:load\n";
+        Trace trace = Trace::open(writer.finish(0, 40));
+        COMPARE_TEXT(rowsOf(trace, "nvtx_sum"), expected);
+        for (const char* name : {"first", "second.json", "third"}) {
+            convertTrace(trace, {trace.definitions().wholeRange()}, folder / name, {});
+            trace = Trace::open(folder / name);
+            COMPARE_TEXT(rowsOf(trace, "nvtx_sum"), expected);
+            COMPARE_TEXT(trace.definitions().creator, "Warpline convert, from Warpline 1.0");
+        }
+    }
+
+    void cutsKeepWholeTheCallsThatStartInThemAndNoOthers()
+    {
+        SmallTrace run(3);
+        Otf2Writer& writer = run.writer();
+        interval(writer, 0, range(writer, "early"), 0, 30);
+        interval(writer, 0, range(writer, "late"), 40, 60);
+        interval(writer, 1, writer.region("cudaFree", OTF2_PARADIGM_CUDA), 5, 90);
+        interval(writer, 2, writer.region("cudaMalloc", OTF2_PARADIGM_CUDA), 10, 70);
+        const ScratchFolder folder;
+        Trace trace = run.open();
+        for (const auto& [name, from, to] : {std::tuple("first", 10, 70), {"second.json", 0, 50}, {"third", 0, 35}}) {
+            convertTrace(trace, {{Nanoseconds(from), Nanoseconds(to)}}, folder / name, {});
+            trace = Trace::open(folder / name);
+            COMPARE_TEXT(rowsOf(trace, "nvtx_sum"), "100.0,60,1,60.0,60.0,60,60,0.0,PushPop,:late\n");
+            COMPARE_TEXT(rowsOf(trace, "cuda_api_sum"), "100.0,70,1,70.0,70.0,70,70,0.0,cudaMalloc\n");
+        }
     }
 };
 

@@ -483,7 +483,7 @@ private slots:
             const auto restore = useMockNsys(folder, "");
             VERIFY_CONTAINS(
                 nsysRefusal(report),
-                fmt::format(R"(nsys export --type sqlite --output '{0}/it'\''s.sqlite' '{0}/it'\''s.qdrep')",
+                fmt::format(R"(: nsys export --type sqlite --output '{0}/it'\''s.sqlite' '{0}/it'\''s.qdrep')",
                             report.parent_path().string()));
         }
         const auto restore = useMockNsys(folder, "echo 'Version too new.' >&2; exit 1");

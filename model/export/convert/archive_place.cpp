@@ -1,7 +1,8 @@
 #include "model/export/convert/archive_place.h"
 
-#include "model/export/convert/writers.h"
 #include "model/import/otf2/archive.h"
+#include "model/trace/converted.h"
+#include "model/trace/errors.h"
 
 #include <fmt/core.h>
 
@@ -13,6 +14,11 @@ namespace {
 
 /// The extension of each part, the anchor last: without it the rest is no trace.
 constexpr std::array archiveParts{"", ".def", ".marker", ".otf2"};
+
+/// Whoever names one of these expects such a file, and not a folder of OTF2.
+constexpr std::array otherFormats{".otf", ".sqlite", ".nsys-rep", ".qdrep", ".pftrace", ".perfetto-trace",
+                                  ".csv", ".gz",     ".tgz",      ".tar",   ".zip",     ".png",
+                                  ".svg", ".pdf"};
 
 std::filesystem::path partOf(const std::filesystem::path& anchor, const char* extension)
 {
@@ -29,7 +35,7 @@ try {
     const auto isLocationFile = [](const std::filesystem::directory_entry& entry) {
         return entry.is_regular_file() && (entry.path().extension() == ".evt" || entry.path().extension() == ".def");
     };
-    return std::filesystem::is_regular_file(anchor) && otf2::Archive(anchor).creator == creatorName
+    return std::filesystem::is_regular_file(anchor) && otf2::Archive(anchor).creator.starts_with(conversion::creator)
         && std::all_of(std::filesystem::directory_iterator(partOf(anchor, "")), {}, isLocationFile);
 } catch (const std::runtime_error&) {
     return false;
@@ -42,6 +48,11 @@ ArchivePlace::ArchivePlace(const std::filesystem::path& output)
     std::filesystem::path path = std::filesystem::weakly_canonical(std::filesystem::absolute(output));
     if (!path.has_filename())
         path = path.parent_path();
+    if (std::ranges::count(otherFormats, output.extension()) > 0) {
+        throw Error(fmt::format("Cannot write {}: traces are not written as {}. Name a folder, or a file that ends in "
+                                ".otf2, .json or .json.gz.",
+                                output.string(), output.extension().string()));
+    }
     ownsFolder = output.extension() != ".otf2" || std::filesystem::is_directory(path);
     folder = ownsFolder ? path : path.parent_path();
     anchor = ownsFolder ? path / "traces.otf2" : path;
@@ -57,7 +68,8 @@ void ArchivePlace::check() const
     if (ownsFolder && isThere(folder)) {
         for (const auto& entry : std::filesystem::directory_iterator(folder)) {
             if (std::ranges::none_of(archiveParts, [&](auto part) { return entry.path() == partOf(anchor, part); }))
-                refuse(folder, "the folder holds other things");
+                throw Error(fmt::format("Cannot write {}: the folder holds other things. Name a new one, such as {}.",
+                                        folder.string(), (folder / "converted").string()));
         }
     }
     if (isEarlierResult(anchor))

@@ -1,6 +1,7 @@
 #include "model/export/convert/cut.h"
 
 #include "model/report/units.h"
+#include "model/trace/converted.h"
 
 #include <fmt/core.h>
 #include <tbb/parallel_for_each.h>
@@ -8,12 +9,25 @@
 #include <algorithm>
 
 namespace warpline::convert {
+namespace {
+
+Definitions definitionsToWrite(Definitions definitions)
+{
+    std::string& creator = definitions.creator;
+    if (!creator.starts_with(conversion::creator))
+        creator = fmt::format("{}{}{}", conversion::creator, creator.empty() ? "" : conversion::origin, creator);
+    definitions.strings.emplace_back(conversion::cutBefore);
+    definitions.strings.emplace_back(conversion::cutAfter);
+    return definitions;
+}
+
+} // namespace
 
 Cut::Cut(const Trace& source, const Scope& wanted)
     : trace(source)
     , scope(wanted)
     , index(source.index())
-    , definitions(source.definitions())
+    , definitions(definitionsToWrite(source.definitions()))
     , filter(definitions, wanted.filter)
     , from(storedTime(wanted.range.from))
     , to(storedTime(std::min(wanted.range.to, definitions.wholeRange().to)))

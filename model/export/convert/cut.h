@@ -32,7 +32,9 @@ struct Cut {
     const Trace& trace;
     const Scope& scope;
     const Index& index;
-    const Definitions& definitions;
+    const Definitions definitions; ///< The source's, with the result's creator. The last strings name the facts below.
+    const StringId cutBefore{static_cast<std::uint32_t>(definitions.strings.size() - 2)};
+    const StringId cutAfter{static_cast<std::uint32_t>(definitions.strings.size() - 1)};
     const CallFilter filter;
     const std::uint64_t from;
     const std::uint64_t to;

@@ -1,4 +1,5 @@
 #include "model/export/convert/gather.h"
+#include "model/trace/converted.h"
 
 #include <deque>
 
@@ -48,7 +49,7 @@ public:
             const Slot slot = startOf(row.lane, row.call1);
             const bool isWork = row.kind != indexOf(OperationKind::Other);
             m_usage.earlyWork += early && isWork;
-            if (end <= m_cut.to || !isWork)
+            if (!isWork || (end <= m_cut.to && !outlastsItsBox(row)))
                 row.duration = 0;
             m_agenda.work(slot, early ? OperationRow{.kind = indexOf(OperationKind::Other)} : row);
             if (!early && links.size() > 0)
@@ -111,6 +112,14 @@ private:
     {
         return {m_cut.trackOf({m_id, static_cast<std::uint32_t>(lane)}),
                 std::max(m_lanes[lane].times[call1 - 1], m_cut.from), call1};
+    }
+
+    /// Only an earlier cut makes work so.
+    bool outlastsItsBox(const OperationRow& row) const
+    {
+        const Lane& lane = m_lanes[row.lane];
+        return m_cut.trace.definitions().creator.starts_with(conversion::creator)
+            && lane.times[lane.closing(row.call1 - 1)] < row.start + row.duration;
     }
 
     template <class Row, class Visit>

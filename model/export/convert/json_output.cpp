@@ -37,7 +37,7 @@ OrderedJson jsonDefinitions(const Replay& replay, std::span<const std::uint64_t>
     const Cut& cut = replay.cut();
     const Definitions& definitions = cut.definitions;
     OrderedJson all{{"version", chrome::extension::version},
-                    {"creator", creatorName},
+                    {"creator", definitions.creator},
                     {"start_ns", cut.from},
                     {"end_ns", cut.end},
                     {"ranks", definitions.processes.size()},

@@ -64,7 +64,7 @@ void writeOtf2(Replay& replay, const std::filesystem::path& folder, Losses& loss
     if (cut.locations.empty())
         throw Error("There is nothing to convert: OTF2 needs a thread or a stream, and these ranks have none.");
     otf2::captureLibraryErrors();
-    Otf2Writer writer(folder, creatorName);
+    Otf2Writer writer(folder, cut.definitions.creator);
     writer.check(limitChunkMemory(writer.archive()));
     writeOtf2Properties(cut.definitions, writer);
     const Otf2Plan plan(replay, writer, losses);

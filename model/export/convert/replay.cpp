@@ -3,6 +3,9 @@
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
+#include <map>
+
 namespace warpline::convert {
 namespace {
 
@@ -38,8 +41,11 @@ public:
         , m_lane(cut.index, id)
         , m_agenda(spool, cut.trackOf(id), sink)
         , m_sink(sink)
+        , m_onHost(cut.definitions[id.location].kind != LocationKind::Stream)
         , m_suspended(m_lane.functions.size())
     {
+        for (const std::uint64_t open : callsOpenAt(m_lane, m_cut.to))
+            m_outlasting[open] = m_lane.times[m_lane.closing(open)] - m_cut.to;
     }
 
     void play(const QueryProgress& progress)
@@ -94,7 +100,27 @@ private:
         m_opening.facts.clear();
         m_opening = {.function = function, .time = time, .resumes = resumes, .facts = std::move(m_opening.facts)};
         m_agenda.describe(record + 1, m_opening);
+        if (m_onHost) {
+            if (time == m_cut.from)
+                noteClipping(m_cut.cutBefore, time - m_lane.times[record]);
+            if (const auto outlasting = m_outlasting.find(record); outlasting != m_outlasting.end())
+                noteClipping(m_cut.cutAfter, outlasting->second);
+        }
         m_sink.enter(m_opening);
+    }
+
+    /// Adds to what an earlier cut took from the call.
+    void noteClipping(StringId name, std::uint64_t lost)
+    {
+        if (lost == 0)
+            return;
+        const auto earlier = std::ranges::find_if(m_opening.facts, [&](const FactValue& fact) {
+            return fact.type == ValueType::Unsigned && m_cut.definitions[fact.name] == m_cut.definitions[name];
+        });
+        if (earlier == m_opening.facts.end())
+            m_opening.facts.push_back({name, ValueType::Unsigned, lost});
+        else
+            earlier->bits += lost;
     }
 
     void pop(std::uint64_t time, bool suspends)
@@ -111,8 +137,10 @@ private:
     const Lane m_lane;
     AgendaReader m_agenda;
     LaneSink& m_sink;
+    const bool m_onHost;
     std::vector<Frame> m_stack;
     std::vector<std::uint64_t> m_suspended; ///< How many calls of each of the lane's functions are.
+    std::map<std::uint64_t, std::uint64_t> m_outlasting; ///< By opening record: how long a call goes on after the cut.
     Opening m_opening;
 };
 

@@ -7,8 +7,6 @@
 
 namespace warpline::convert {
 
-inline constexpr const char* creatorName = "Warpline convert";
-
 /// Sentences on what a result does not hold.
 using Losses = std::vector<std::string>;
 

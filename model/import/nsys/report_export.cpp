@@ -34,7 +34,7 @@ std::string exportAdvice(const std::filesystem::path& report, std::size_t others
     const std::filesystem::path output = std::filesystem::path(report).replace_extension(".sqlite");
     return fmt::format(
         "{}: only Nsight Systems can read its reports, and `nsys` is not on the PATH. Add it, or run this "
-        "where it is installed{}:\n  nsys export --type sqlite --output {} {}",
+        "where it is installed{}: nsys export --type sqlite --output {} {}",
         report.string(), others == 0 ? " and open the result" : ", likewise for each report, and open the folder again",
         quotedForShell(output.string()), quotedForShell(report.string()));
 }
