@@ -286,6 +286,23 @@ private slots:
         QVERIFY2(m_panel->note().endsWith("heap from 0 to 800 B"), qPrintable(m_panel->note()));
         QVERIFY(toolTipAt(m_panel.get(), at(hostRow, 300ns)).startsWith("heap: 200 B"));
     }
+
+    void furtherLanesSayWhatTheyHoldAndAnUnknownHostIsNotNamed()
+    {
+        const ScratchFolder folder;
+        setContent(folder / "run.json", R"({"schemaVersion": 1, "distributedInfo": {"rank": 0}, "traceEvents": [
+            {"ph": "X", "cat": "cpu_op", "name": "op", "pid": 50, "tid": 50, "ts": 0, "dur": 90},
+            {"ph": "X", "cat": "kernel", "name": "a", "pid": 0, "tid": 7, "ts": 20, "dur": 10,
+             "args": {"device": 0, "stream": 7}},
+            {"ph": "X", "cat": "gpu_user_annotation", "name": "step", "pid": 0, "tid": 7, "ts": 10, "dur": 40},
+            {"ph": "X", "cat": "kernel", "name": "b", "pid": 0, "tid": 8, "ts": 20, "dur": 10,
+             "args": {"device": 0, "stream": 8}},
+            {"ph": "X", "cat": "kernel", "name": "c", "pid": 0, "tid": 8, "ts": 25, "dur": 10,
+             "args": {"device": 0, "stream": 8}}]})");
+        show(Trace::open(folder / "run.json"));
+        QTRY_VERIFY2(rowsText().endsWith("GPU, annotations, GPU 0 · stream 8, overlapping"), qPrintable(rowsText()));
+        QCOMPARE(m_panel->view().layout->rows().front().note, "");
+    }
 };
 
 WARPLINE_SUITE(timeline_rows, TimelineRowsTest)

@@ -1,5 +1,6 @@
 // Lays out the rows: pinned ones first, then nodes, ranks, locations, and each location's further lanes and
 // projections.
+#include "model/trace/unknown_host.h"
 #include "views/core/text.h"
 #include "views/timeline/row_choice.h"
 #include "views/timeline/row_layout.h"
@@ -96,6 +97,23 @@ private:
         return all && all->streams.contains(id) ? all->streams.at(id) : std::span<const ProjectedRow>();
     }
 
+    /// Annotations and waits lie beside a stream's work. They do not mean that work overlaps.
+    QString laneNote(LaneId lane) const
+    {
+        const LaneGroups* all = m_layout.m_facts.laneGroups.get();
+        if (!all)
+            return {};
+        std::set<Group> groups = all->at(lane.location)[lane.number];
+        QStringList kinds;
+        if (groups.erase(Group::Nvtx) > 0)
+            kinds << "annotations";
+        if (groups.erase(Group::Synchronisation) > 0)
+            kinds << "waits";
+        if (m_definitions[lane.location].kind == LocationKind::Stream && groups.erase(Group::Application) > 0)
+            kinds << "ranges";
+        return groups.empty() ? kinds.join(", ") : "overlapping";
+    }
+
     bool hasFurtherRows(LocationId id) const { return m_definitions[id].lanes > 1 || !projectedRows(id).empty(); }
 
     void addNode(std::vector<ProcessId> ranks)
@@ -130,7 +148,7 @@ private:
             row.note = durationText(m_layout.m_facts.times[indexOf(rank)]);
         else if (!row.foldable && m_choice.isThinnedOut(rank))
             row.note = displayText(m_definitions[locations.front()].name);
-        else if (indent == 0 && nodeLabel(rank) != "Unknown host")
+        else if (indent == 0 && nodeLabel(rank) != displayText(unknownHost))
             row.note = nodeLabel(rank);
         m_rows.push_back(std::move(row));
         if (!m_rows.back().isHeading()) {
@@ -154,9 +172,11 @@ private:
         }
         m_layout.m_places[indexOf(id)] = {m_rows.size() - 1, location.lanes};
         m_rows.back().lanes = {{id, 0}};
-        Row further{RowKind::Lane, rowKeyOf(id), {}, "overlapping", indent + 1, false, false, {location.process}};
-        for (std::uint32_t lane = 1; lane < location.lanes; ++lane)
+        Row further{RowKind::Lane, rowKeyOf(id), {}, {}, indent + 1, false, false, {location.process}};
+        for (std::uint32_t lane = 1; lane < location.lanes; ++lane) {
+            further.note = laneNote({id, lane});
             m_rows.emplace_back(further).lanes = {{id, lane}};
+        }
         further.kind = RowKind::Projection;
         further.note = "NVTX";
         for (const ProjectedRow& projected : projectedRows(id))

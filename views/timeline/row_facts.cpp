@@ -3,6 +3,8 @@
 #include "model/query/rank_times.h"
 #include "views/core/text.h"
 
+#include <algorithm>
+
 namespace warpline {
 
 namespace {
@@ -29,7 +31,17 @@ void addSortTimes(RowFacts& facts, const Trace& trace, const Scope& scope, const
     facts.times = queryRankTimes(trace, scope, functions, byFunction, stop);
 }
 
+bool hasFurtherLanes(const Definitions& definitions)
+{
+    return std::ranges::any_of(definitions.locations, [](const Location& location) { return location.lanes > 1; });
+}
+
 } // namespace
+
+bool lacksTraceFacts(const RowFacts& facts, const Definitions& definitions)
+{
+    return (!facts.counters && !definitions.counters.empty()) || (!facts.laneGroups && hasFurtherLanes(definitions));
+}
 
 bool needsSortTimes(const RowOptions& options)
 {
@@ -39,7 +51,9 @@ bool needsSortTimes(const RowOptions& options)
 RowFacts queryRowFacts(const Trace& trace, const Scope& scope, const RowOptions& options, const RowFacts& earlier,
                        const std::stop_token& stop)
 {
-    RowFacts facts{.counters = earlier.counters};
+    RowFacts facts{.counters = earlier.counters, .laneGroups = earlier.laneGroups};
+    if (!facts.laneGroups && hasFurtherLanes(trace.definitions()))
+        facts.laneGroups = std::make_shared<LaneGroups>(queryLaneGroups(trace, stop));
     if (!facts.counters && !trace.definitions().counters.empty())
         facts.counters = std::make_shared<std::vector<NamedCounter>>(queryNamedCounters(trace));
     if (options.nvtx) {

@@ -58,14 +58,15 @@ void TimelinePanel::requestFacts()
 {
     m_sortPause.stop();
     m_factsJob.cancel();
-    const bool lacksCounters = !m_facts.counters && !state().definitions().counters.empty();
+    const bool lacksFacts = lacksTraceFacts(m_facts, state().definitions());
     m_factsAreStale = !isVisible();
-    if (m_factsAreStale || !(lacksCounters || m_rowOptions.nvtx || needsSortTimes(m_rowOptions)))
+    if (m_factsAreStale || !(lacksFacts || m_rowOptions.nvtx || needsSortTimes(m_rowOptions)))
         return;
     m_factsJob.start([trace = state().trace(), scope = state().scope(), rows = m_rowOptions, earlier = m_facts](
                          const std::stop_token& stop) { return queryRowFacts(trace, scope, rows, earlier, stop); },
                      [this](RowFacts facts) {
-                         const bool sameRows = facts.times == m_facts.times && facts.projections == m_facts.projections;
+                         const bool sameRows = facts.times == m_facts.times && facts.projections == m_facts.projections
+                             && facts.laneGroups == m_facts.laneGroups;
                          m_facts = std::move(facts);
                          m_layers = readLayers(options(), m_facts.counters);
                          if (!sameRows)

@@ -1,6 +1,7 @@
 // Stage: from tracks and the processes of files to ranks, locations and one time axis.
 #include "model/import/staging/stage.h"
 #include "model/import/staging/staged_source.h"
+#include "model/trace/unknown_host.h"
 
 #include <fmt/core.h>
 
@@ -35,7 +36,7 @@ void assignRanks(const std::vector<StagedProcess>& staged, std::uint32_t namedRa
     const auto occupy = [&](std::size_t rank, const StagedProcess& process) {
         const auto [node, added] = nodes.try_emplace(process.node, static_cast<NodeId>(nodes.size()));
         if (added)
-            source.definitions.nodes.push_back({process.node.empty() ? "Unknown host" : process.node});
+            source.definitions.nodes.push_back({process.node.empty() ? std::string(unknownHost) : process.node});
         processes[rank].node = node->second;
         processes[rank].absent = false;
         if (process.showsName && process.rank == rank)
