@@ -92,10 +92,16 @@ void Exporter::saveList(const ViewState& state, std::string_view name,
 
 void Exporter::saveTrace(const ViewState& state)
 {
-    const auto showLosses = [this](const std::vector<std::string>& losses) {
-        QStringList lines;
+    QStringList cuts;
+    if (state.scope().range != state.definitions().wholeRange())
+        cuts << "It holds only the " + durationText(state.scope().range.to - state.scope().range.from)
+                + " in view. Click Fit first to save the whole run.";
+    const auto showLosses = [this, cuts](const std::vector<std::string>& losses) {
+        QStringList lines = cuts;
         for (const std::string& loss : losses)
             lines.push_back(QString::fromStdString(loss));
+        if (lines.empty())
+            return;
         auto* box = new QMessageBox(QMessageBox::Information, "Export",
                                     "The trace is saved. It differs from the source:", QMessageBox::Ok, m_window);
         box->setAttribute(Qt::WA_DeleteOnClose);
@@ -113,8 +119,7 @@ void Exporter::saveTrace(const ViewState& state)
             [this, job, path, showLosses](const std::vector<std::string>& losses) {
                 job->parent()->deleteLater();
                 emit finished("Saved " + path);
-                if (!losses.empty())
-                    showLosses(losses);
+                showLosses(losses);
             });
     };
     chooseFile(state, "part", {"OTF2 (*.otf2)", "Chrome JSON (*.json)", "Compressed Chrome JSON (*.json.gz)"}, convert);

@@ -146,6 +146,8 @@ Banner::Banner(const char* name)
     : m_text(plainLabel({}, "warning"))
     , m_button(new QToolButton)
 {
+    // A frame measures its style's margins only once.
+    setProperty("role", "banner");
     m_text->setObjectName(name);
     m_text->setWordWrap(true);
     m_text->setMinimumWidth(1);

@@ -2,6 +2,7 @@
 
 #include "views/core/text.h"
 
+#include <QFontInfo>
 #include <QPainter>
 
 #include <utility>
@@ -25,6 +26,14 @@ void paintFoldArrow(QPainter& painter, const Scene& scene, QPointF centre, bool 
     painter.setBrush(scene.theme.muted());
     painter.drawPolygon(arrow.translated(centre));
     painter.setRenderHint(QPainter::Antialiasing, false);
+}
+
+/// Smaller where the rows are lower than a line, so that their names do not touch.
+QFont fittedFont(QFont font, double share)
+{
+    if (share < 1)
+        font.setPixelSize(std::max(qRound(QFontInfo(font).pixelSize() * share), 1));
+    return font;
 }
 
 bool namesThinRows(const Row& row)
@@ -52,6 +61,9 @@ void paintLabelsOf(QPainter& painter, const Scene& scene, const TimelineView& vi
     if (rows.empty())
         return;
     const bool roomy = view.unit(rows.front()) >= scene.line() * 0.85;
+    const double share = roomy ? view.unit(rows.front()) / scene.line() : 1;
+    const QFont plain = fittedFont(scene.font, share);
+    const QFont bold = fittedFont(scene.boldFont(), share);
     const double ceiling = view.ceiling(rows.front());
     for (const Row& row : rows) {
         if (row.isHeading() && row.height > 0)
@@ -83,14 +95,14 @@ void paintLabelsOf(QPainter& painter, const Scene& scene, const TimelineView& vi
         }
         if (row.foldable && view.unit(row) >= 3)
             paintFoldArrow(painter, scene, {area.left() - scene.line() / 2.0, area.center().y()}, row.folded);
-        painter.setFont(row.foldable && row.kind != RowKind::Location ? scene.boldFont() : scene.font);
+        painter.setFont(row.foldable && row.kind != RowKind::Location ? bold : plain);
         painter.setPen(scene.theme.text());
         // The end of a pinned location's name tells it from its neighbours.
         const Qt::TextElideMode elide = row.kind == RowKind::Location ? Qt::ElideMiddle : Qt::ElideRight;
         drawElided(painter, area, painter.fontMetrics().elidedText(row.label, elide, static_cast<int>(area.width())));
         if (!row.label.isEmpty())
             area.setLeft(area.left() + painter.fontMetrics().horizontalAdvance(row.label) + scene.line() / 2.0);
-        painter.setFont(scene.font);
+        painter.setFont(plain);
         painter.setPen(scene.theme.muted());
         if (area.width() > 2.5 * scene.line())
             drawElided(painter, area, row.note);

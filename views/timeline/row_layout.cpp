@@ -46,7 +46,7 @@ QString RowLayout::emptyReason() const
     if (!m_rows.empty())
         return {};
     if (m_rankOrder.empty())
-        return "This trace has no processes";
+        return "This trace holds no events";
     return m_hidden.empty() ? "These ranks have no rows of the chosen kind" : "All rows are hidden";
 }
 
