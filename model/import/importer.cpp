@@ -2,6 +2,7 @@
 
 #include "model/import/chrome/source.h"
 #include "model/import/file_type.h"
+#include "model/import/lost_ranks.h"
 #include "model/import/nsys/source.h"
 #include "model/import/otf/source.h"
 #include "model/import/otf2/source.h"
@@ -13,6 +14,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <fstream>
 #include <map>
 
 namespace warpline {
@@ -50,11 +52,21 @@ std::vector<FoundTrace> findAtFixedPlaces(const fs::path& folder)
     return {};
 }
 
-std::vector<FoundTrace> findFilesOfRanks(const fs::path& folder, const std::map<const Importer*, Paths>& recognised)
+/// Empty, unreadable, or filled with zeros, as a crash can leave it.
+bool isBlankFile(const fs::path& path)
+{
+    return std::ifstream(path).get() <= 0;
+}
+
+std::vector<FoundTrace> findFilesOfRanks(const fs::path& folder, const std::map<const Importer*, Paths>& recognised,
+                                         const Paths& unrecognised)
 {
     std::vector<FoundTrace> found;
     for (const auto& [importer, files] : recognised) {
-        Paths parts = importer->chooseRanks(files);
+        const Paths chosen = importer->chooseRanks(files);
+        Paths parts = chosen;
+        std::ranges::copy_if(unrecognised, std::back_inserter(parts),
+                             [&](const fs::path& file) { return seemsALostRank(file, isBlankFile(file), chosen); });
         std::ranges::sort(parts, comesNaturallyBefore);
         if (!parts.empty())
             found.push_back({importer, parts.size() == 1 ? parts.front() : folder, parts});
@@ -67,10 +79,15 @@ FoundTrace findInFolder(const fs::path& folder)
 {
     std::vector<FoundTrace> found;
     std::map<const Importer*, Paths> ofRanks;
+    Paths unrecognised;
     std::string unreadable;
     for (const auto& entry : fs::directory_iterator(folder)) {
         try {
-            const Importer* importer = entry.is_regular_file() ? importerOf(entry.path()) : nullptr;
+            if (entry.exists() && !entry.is_regular_file())
+                continue;
+            const Importer* importer = importerOf(entry.path());
+            if (!importer)
+                unrecognised.push_back(entry.path());
             if (importer && importer->chooseRanks)
                 ofRanks[importer].push_back(entry.path());
             else if (importer)
@@ -78,6 +95,7 @@ FoundTrace findInFolder(const fs::path& folder)
             else if (entry.path().extension() == ".otf2")
                 unreadable = entry.path().string() + ": the file is empty or damaged";
         } catch (const std::runtime_error& error) {
+            unrecognised.push_back(entry.path());
             unreadable = error.what();
         }
     }
@@ -87,7 +105,7 @@ FoundTrace findInFolder(const fs::path& folder)
     if (found.empty())
         found = findAtFixedPlaces(folder);
     if (found.empty())
-        found = findFilesOfRanks(folder, ofRanks);
+        found = findFilesOfRanks(folder, ofRanks, unrecognised);
 
     std::ranges::sort(found, {}, &FoundTrace::parts);
     if (found.size() > 1) {
@@ -96,6 +114,11 @@ FoundTrace findInFolder(const fs::path& folder)
     }
     if (found.empty() && !unreadable.empty())
         throw Error(unreadable);
+    if (found.empty() && !ofRanks.empty()) {
+        throw Error(fmt::format("{}: the folder holds no trace. Open a file such as {} to see why it is none. {}",
+                                folder.string(), std::ranges::min(ofRanks.begin()->second).filename().string(),
+                                knownFormats()));
+    }
     if (found.empty())
         throw Error(fmt::format("{}: the folder holds no trace. {}", folder.string(), knownFormats()));
     return found.front();

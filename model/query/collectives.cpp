@@ -65,7 +65,10 @@ std::vector<CollectiveStatistics> queryCollectives(const Trace& trace, const Sco
     rows.reserve(sums.size());
     for (const auto& [key, sum] : sums)
         rows.push_back(sum);
-    std::ranges::stable_sort(rows, std::greater{}, &CollectiveStatistics::total);
+    std::ranges::sort(rows, {}, [&](const CollectiveStatistics& row) {
+        const bool named = row.operation != StringId::None;
+        return std::tuple(-row.total, row.communicator, named ? definitions[row.operation] : std::string_view());
+    });
     return rows;
 }
 

@@ -96,6 +96,16 @@ private slots:
         COMPARE_TEXT(sortedReport(trace, "collectives"), "allgather,NCCL group 3,1,20,3000 | allreduce,NCCL,1,0,2000");
     }
 
+    void aCollectiveTakesItsDetailsFromItsOperator()
+    {
+        const Trace trace = open({span("kernel", "ncclDevKernel_Generic(x)", "0/7", 1, 3, "'External id':4"),
+                                  span("kernel", "ncclKernel_AllReduce_RING", "0/7", 5, 2, "'External id':5"),
+                                  span("cpu_op", "record_param_comms", "9/9", 2, 1,
+                                       "'External id':4,'Collective name':'broadcast','In msg nelems':10,"
+                                       "'dtype':'Float','Process Group Name':'3'")});
+        COMPARE_TEXT(reportText(trace, "collectives"), "bcast,NCCL group 3,1,40,3000 | allreduce,NCCL,1,0,2000");
+    }
+
     void rocmWorkTakesItsShapeAndSizeFromTheCall()
     {
         const Trace trace = open(
@@ -173,6 +183,17 @@ private slots:
                      "MPI_Recv(): MPI, MPI_Send(): MPI, cl_int clEnqueueNDRangeKernel(cl_kernel) C: OpenCL API, "
                      "helper: Application, sweep: Kernel");
         COMPARE_TEXT(problemsText(trace), "");
+    }
+
+    void tauSaysWhichSendersAreGuessed()
+    {
+        Events events{span("TAU", "main", "0/0", 0, 9)};
+        for (const auto& [sender, tag] : {std::pair("1/0", 1), std::pair("2/0", 1), std::pair("2/0", 2)}) {
+            const auto message = fmt::format("'cat':'Message','args':{{'destNode':0,'message-tag':{}}}", tag);
+            events.push_back(record('s', "MPI", sender, 1, message));
+            events.push_back(record('f', "MPI", "0/0", 3, message));
+        }
+        COMPARE_TEXT(problemsText(open(events)), "not-recorded 2");
     }
 
     void aTensorFlowTimelineCountsWorkOnce()

@@ -185,6 +185,48 @@ private slots:
         COMPARE_TEXT(problemsText(trace), "not-recorded 2");
     }
 
+    void tiesGoByNameWhicheverThreadCameFirst()
+    {
+        const Trace trace = open({span("", "b", "1/1", 0, 1), span("", "a", "1/1", 1, 1), span("", "c", "1/1", 2, 2),
+                                  record('C', "y", "1/1", 0, "'args':{'value':1}"),
+                                  record('C', "x", "1/1", 0, "'args':{'value':2}")});
+        COMPARE_TEXT(reportText(trace, "functions"),
+                     "c,c,Application,1,2000,2000 | a,a,Application,1,1000,1000 | b,b,Application,1,1000,1000");
+        const std::string counters = reportText(trace, "counters");
+        QVERIFY(counters.starts_with("x,") && counters.find(",2") < counters.find(" | "));
+    }
+
+    void aRankWithoutEventsIsNamedAndOtherFilesAreNot()
+    {
+        const auto problemWith = [](const char* name, const std::string& content) {
+            const ScratchFolder folder;
+            write(folder / "rank0.json", {span("", "a", "1/1", 0, 1)});
+            setContent(folder / name, content);
+            const std::vector<Problem> problems = Trace::open(folder.path()).definitions().problems;
+            return problems.empty() ? std::string() : problems.front().example;
+        };
+        const std::string zeros(9, '\0');
+        for (const char* name : {"rank10.json", "rank1.json.gz", "other.json"}) {
+            for (const char* content :
+                 {"", "{\"schemaVersion\": 1, \"devi", "[{\"na", "\x1f\x8b\x08", "{\"traceEvents\":[]}"})
+                VERIFY_CONTAINS(problemWith(name, content), name);
+            VERIFY_CONTAINS(problemWith(name, zeros), name);
+        }
+        for (const char* content : {"Killed", "{}", "[]", " \n"})
+            VERIFY_CONTAINS(problemWith("rank1.json", content), "rank1.json");
+        for (const char* content : {"{}", "[]", "[{\"loss\":1}]", "{\"a\":1}\n{\"a\":2}", "LOG {}"})
+            COMPARE_TEXT(problemWith("metrics.json", content), "");
+        COMPARE_TEXT(problemWith("rank1.log", ""), "");
+        COMPARE_TEXT(problemWith("._rank0.json", zeros), "");
+    }
+
+    void aListOfOtherObjectsIsRefused()
+    {
+        const ScratchFolder folder;
+        setContent(folder / "losses.json", "[{\"loss\":1}]");
+        QVERIFY_THROWS_EXCEPTION(Error, Trace::open(folder / "losses.json"));
+    }
+
     void aFolderOfRanksIsOneTraceOnOneAxis()
     {
         const ScratchFolder folder;

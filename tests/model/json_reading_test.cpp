@@ -409,15 +409,15 @@ void JsonReadingTest::otherFilesAreToldApart()
     for (const char* text : {"{\"a\":1}", "[1,2]", "{\"traceEvents\":5}", "{\"a\":"}) {
         VERIFY_CONTAINS(read(text).refusal, "traceEvents");
         QVERIFY(chrome::looksLikeJson(text) && chrome::looksLikeJson(gzipped(text)));
-        QVERIFY(!chrome::holdsEvents(traceFile()));
+        QVERIFY(chrome::contentOf(traceFile()) != chrome::JsonContent::Events);
     }
     for (const char* text : {"[section]", "[12:00] started", "{\\rtf1", "text"})
         QVERIFY(!chrome::looksLikeJson(text) && !chrome::looksLikeJson(gzipped(text)));
     VERIFY_CONTAINS(read(" \n").refusal, "empty");
     read(R"([{"loss":1}])");
-    QVERIFY(!chrome::holdsEvents(traceFile()));
+    QVERIFY(chrome::contentOf(traceFile()) == chrome::JsonContent::Other);
     read(R"([{},{"ph":"X"}])");
-    QVERIFY(chrome::holdsEvents(traceFile()));
+    QVERIFY(chrome::contentOf(traceFile()) == chrome::JsonContent::Events);
 }
 
 void JsonReadingTest::limitsAreNamed()

@@ -7,6 +7,7 @@
 
 #include <bit>
 #include <cstring>
+#include <set>
 
 namespace warpline::chrome {
 namespace {
@@ -39,6 +40,16 @@ void readHeld(std::span<const std::uint8_t> notes, HeldWithFacts& into)
     std::memcpy(static_cast<void*>(&into.held), words.data(), sizeof words);
 }
 
+bool hasOneLauncher(const std::vector<Row>& rows)
+{
+    std::set<std::string_view> launchers;
+    for (const Row& row : rows) {
+        if (row.key.kind == RowKind::Thread && row.correlated)
+            launchers.insert(row.key.process);
+    }
+    return launchers.size() <= 1;
+}
+
 class HeldJoiner {
 public:
     explicit HeldJoiner(Reading& reading)
@@ -60,7 +71,12 @@ public:
         case HeldRole::Describes:
             m_descriptions[held.key] = held.event.row;
             return;
+        case HeldRole::DescribesCollective:
+            if (held.event.collective && m_hasOneLauncher)
+                m_collectives[held.key] = *held.event.collective;
+            return;
         case HeldRole::LacksDescription:
+            describeCollective(held);
             describe(held);
             break;
         case HeldRole::Changes:
@@ -113,6 +129,19 @@ private:
             m_open.erase(found);
     }
 
+    /// Further kernels of the operator have its group too, but the bytes count once.
+    void describeCollective(HeldEvent& work)
+    {
+        const auto found = m_collectives.find(work.value);
+        if (found == m_collectives.end() || !work.event.collective)
+            return;
+        const StringId ofKernel = work.event.collective->operation;
+        work.event.collective = found->second;
+        if (found->second.operation == m_reading.stage.string("unknown"))
+            work.event.collective->operation = ofKernel;
+        found->second.sent = found->second.received = 0;
+    }
+
     void describe(HeldEvent& work)
     {
         const auto description = m_descriptions.extract(work.key);
@@ -134,7 +163,9 @@ private:
     StackFrames m_frames;
     std::unordered_map<std::uint64_t, std::vector<HeldWithFacts>> m_open;
     std::unordered_map<std::uint64_t, OperationRow> m_descriptions;
+    std::unordered_map<std::uint64_t, CollectivePart> m_collectives;
     std::unordered_map<std::uint64_t, std::uint64_t> m_sums;
+    bool m_hasOneLauncher = hasOneLauncher(m_reading.rows); ///< Several would use the same ids for their operators.
 };
 
 } // namespace
@@ -171,7 +202,8 @@ void writeTranslated(StageWriter& writer, const Translated& event, std::span<con
 
 void writeHeld(StageWriter& writer, const HeldEvent& held, std::span<const FactValue> facts)
 {
-    const std::int64_t lead = held.role == HeldRole::Describes ? descriptionLead : 0;
+    const std::int64_t lead
+        = held.role == HeldRole::Describes || held.role == HeldRole::DescribesCollective ? descriptionLead : 0;
     writer.point(heldTrack, held.event.span.start - lead, held.event.order);
     HeldWords words{};
     std::memcpy(words.data(), &held, sizeof words);

@@ -29,6 +29,7 @@ enum class HeldRole : std::uint8_t {
     Opens, ///< It lasts until one of the same key closes it.
     Closes,
     Describes, ///< Its row says what the work of the same key lacks. It is not shown.
+    DescribesCollective, ///< Its key is an operator's id, which the kernel has as its `value`.
     LacksDescription,
     Changes, ///< `value` is added to the counter that is its key.
     Sample, ///< Its key is the StringId of a stack frame's id.

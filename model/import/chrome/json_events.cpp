@@ -49,22 +49,24 @@ bool looksLikeJson(std::string_view head)
     return pastSpace(text) == length || startsAsJson(text);
 }
 
-bool holdsEvents(const std::filesystem::path& path)
+JsonContent contentOf(const std::filesystem::path& path)
 {
+    std::optional<Framer> framer;
     try {
-        Framer framer(path, {}, 1 << 14);
-        framer.findEvents();
-        if (framer.namesItsEvents())
-            return true;
+        framer.emplace(path, nullptr, 1 << 14).findEvents();
+        if (framer->namesItsEvents())
+            return JsonContent::Events;
         // Any list of objects looks the same from outside. The first batch may be a lone `{}`.
         Batch batch;
-        for (int tries = 0; tries < 2 && framer.next(batch); ++tries) {
+        bool hasMembers = false;
+        for (int tries = 0; tries < 2 && framer->next(batch); ++tries) {
             if (batch.text.find("\"ph\"") != std::string::npos)
-                return true;
+                return JsonContent::Events;
+            hasMembers |= batch.text.find('"') != std::string::npos;
         }
-        return false;
+        return hasMembers ? JsonContent::Other : framer->metDamage() ? JsonContent::Damaged : JsonContent::Nothing;
     } catch (const std::exception&) {
-        return false;
+        return !framer || framer->metDamage() ? JsonContent::Damaged : JsonContent::Other;
     }
 }
 

@@ -53,8 +53,15 @@ struct FileFacts {
 /// Whether a file that starts with `head` is JSON, or gzip that holds JSON or cannot be unpacked.
 bool looksLikeJson(std::string_view head);
 
-/// Whether it has an array of events. Reads no further than it must, and never throws.
-bool holdsEvents(const std::filesystem::path& path);
+enum class JsonContent : std::uint8_t {
+    Events,
+    Nothing, ///< An empty array.
+    Other,
+    Damaged, ///< It is cut or broken before it shows what it is.
+};
+
+/// Reads no further than it must, and never throws.
+JsonContent contentOf(const std::filesystem::path& path);
 
 /// Throws Error if the file is no trace or is past a limit. Events with no members are left out.
 /// `batchBytes` is about how much text one call of `events` stands for.

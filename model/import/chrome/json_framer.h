@@ -24,6 +24,7 @@ public:
     bool next(Batch& batch);
 
     bool namesItsEvents() const { return m_form == Form::Object; } ///< As `traceEvents`.
+    bool metDamage() const { return m_cut || !m_syntaxError.empty() || m_input.fault(); }
     FileFacts takeFacts() { return std::move(m_facts); }
 
 private:

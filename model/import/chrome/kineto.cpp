@@ -117,7 +117,7 @@ private:
             return RowKey{RowKind::Thread, event.process, event.thread, -1, -1, title, ownerOf(event), true};
         };
         if (category == "cpu_op" || category == "Operator")
-            out.plain(EventKind::Call, thread, Group::Application);
+            translateKinetoOperator(event, out);
         else if (category == "python_function") // Threads that began before the profiler have no ids.
             out.plain(EventKind::Call, event.process == "0" ? ofHost({}) : thread, Group::Application);
         else if (category.ends_with("_runtime") || category == "Runtime" || category.ends_with("_driver"))

@@ -86,9 +86,13 @@ void translateKinetoWork(const Event& event, OperationKind kind, RowKey row, Tra
         if (!describeKinetoWork(argument, work.row))
             out.keep(argument);
     }
-    // On ROCm, only the launch call knows the shape and the size.
-    if (work.correlation && work.row.gridX == 0 && work.row.bytes1 == 0 && argumentNamed(event, "kind"))
-        return out.hold(HeldRole::LacksDescription, *work.correlation);
+    // Some versions describe a collective only on its operator. On ROCm, only the launch call knows shape and size.
+    const std::int64_t operatorId = work.collective && !argumentNamed(event, "Collective name")
+        ? integerArgument(event, "External id").value_or(0)
+        : 0;
+    if (operatorId != 0
+        || (work.correlation && work.row.gridX == 0 && work.row.bytes1 == 0 && argumentNamed(event, "kind")))
+        return out.hold(HeldRole::LacksDescription, work.correlation.value_or(UINT64_MAX), operatorId);
     out.write();
 }
 
@@ -133,6 +137,20 @@ void translateKinetoWait(const Event& event, RowKey row, Translator& out)
 }
 
 } // namespace
+
+void translateKinetoOperator(const Event& event, Translator& out)
+{
+    const RowKey thread{RowKind::Thread, event.process, event.thread};
+    Translated& call = out.start(EventKind::Call, thread, Group::Application);
+    out.keepAll();
+    out.write();
+    if (event.name != "record_param_comms" || !argumentNamed(event, "Collective name"))
+        return;
+    if (const std::int64_t id = integerArgument(event, "External id").value_or(0); id != 0) {
+        describeKinetoCollective(event, call.collective.emplace(), out);
+        out.hold(HeldRole::DescribesCollective, id);
+    }
+}
 
 void translateKinetoCall(const Event& event, Translator& out)
 {

@@ -8,6 +8,9 @@ namespace warpline::chrome {
 /// A call of the CUDA or HIP runtime or driver.
 void translateKinetoCall(const Event& event, Translator& out);
 
+/// An operator, which may say what its NCCL kernel does not.
+void translateKinetoOperator(const Event& event, Translator& out);
+
 /// Returns false if the category is not a GPU's. `owner` is as in RowKey.
 bool translateKinetoGpu(const Event& event, std::string_view owner, Translator& out);
 

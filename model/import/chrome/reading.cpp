@@ -63,11 +63,11 @@ void OrderedProblems::merge(const OrderedProblems& other)
     }
 }
 
-ProblemLog OrderedProblems::log() const
+ProblemLog OrderedProblems::log(const std::filesystem::path& file) const
 {
     ProblemLog all;
     for (const auto& entry : m_entries) {
-        const auto example = [&] { return entry.second.example; };
+        const auto example = [&] { return fmt::format("{}: {}", file.filename().string(), entry.second.example); };
         all.add(entry.first, example, entry.second.count);
     }
     return all;
@@ -87,6 +87,7 @@ Reading::Reading(std::filesystem::path path, Stage& target, const Dialect& rules
     , dialect(rules)
     , held(target.scratchFolder() / fmt::format("held-{}", indexOf(target.addTrack())))
 {
+    stage.numberByName();
 }
 
 Reading::~Reading() = default;
@@ -199,7 +200,9 @@ void Reading::commit()
     if (const std::string_view creator = dialect.creator(*this); !creator.empty())
         stage.setCreator(creator);
     stage.addProblems(m_facts.problems);
-    stage.addProblems(problems.log());
+    if (rows.empty() && m_markers.empty())
+        problems.add(ProblemKind::NotRecorded, 0, [] { return "the file holds no events"; });
+    stage.addProblems(problems.log(file));
 }
 
 void stageDialect(const std::filesystem::path& file, Stage& stage, Dialect& dialect)

@@ -21,7 +21,7 @@ public:
     }
 
     void merge(const OrderedProblems& other);
-    ProblemLog log() const;
+    ProblemLog log(const std::filesystem::path& file) const; ///< Each example names the file.
 
 private:
     struct Entry {

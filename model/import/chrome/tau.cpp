@@ -53,6 +53,10 @@ public:
         }
         std::ranges::sort(m_sends);
         std::ranges::sort(m_receives);
+        for (std::size_t i = 1; i < m_sends.size(); ++i) {
+            if (m_sends[i].channel == m_sends[i - 1].channel && m_sends[i].rank != m_sends[i - 1].rank)
+                m_sharedChannels.insert(m_sends[i].channel);
+        }
         auto send = m_sends.begin();
         for (const SurveyedEnd& receive : m_receives) {
             while (send != m_sends.end() && send->channel < receive.channel)
@@ -159,6 +163,10 @@ private:
         out.write();
         if (event.phase == 's')
             return out.writer().send(end);
+        if (m_sharedChannels.contains(channelOf(end)))
+            out.problem(ProblemKind::NotRecorded,
+                        "does not name its sender, and several ranks send it this tag and size. The pairing is a "
+                        "guess, by order of time");
         end.peer = sender->second;
         out.writer().receive(end, Edge::Start);
     }
@@ -168,6 +176,7 @@ private:
     std::set<Ids> m_queues;
     std::vector<SurveyedEnd> m_sends;
     std::vector<SurveyedEnd> m_receives;
+    std::set<Channel> m_sharedChannels; ///< Those with several senders.
     std::unordered_map<std::uint64_t, ProcessId> m_senders; ///< By the order of the receive.
 };
 

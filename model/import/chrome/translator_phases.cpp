@@ -45,7 +45,7 @@ bool Translator::hasValidTimes()
 {
     const Event& event = *m_event;
     if (!event.time || *event.time > stagedTimeLimit || *event.time < -stagedTimeLimit)
-        problem(ProblemKind::UntimedEvent, "has no valid ts");
+        problem(ProblemKind::UntimedEvent, "has no valid ts, which is a number of microseconds");
     else if (event.phase == 'X' && (!event.duration || static_cast<std::uint64_t>(*event.duration) >= timeLimit))
         problem(ProblemKind::UntimedEvent,
                 event.duration < 0 && event.duration ? "has a negative dur" : "has no valid dur");

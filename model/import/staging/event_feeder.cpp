@@ -24,9 +24,11 @@ bool startsWithNote(std::span<const std::uint8_t> notes, NoteKind kind)
 
 } // namespace
 
-EventFeeder::EventFeeder(LocationBuilder& builder, const Definitions& definitions, bool hasCalls, bool hasWork)
+EventFeeder::EventFeeder(LocationBuilder& builder, const Definitions& definitions, const Renumbering& ids,
+                         bool hasCalls, bool hasWork)
     : m_builder(builder)
     , m_definitions(definitions)
+    , m_ids(ids)
     , m_workBox(hasCalls ? Box::ExtraLane : Box::FirstFreeLane)
     , m_rangeBox(hasCalls || hasWork ? Box::ExtraLane : Box::FirstFreeLane)
 {
@@ -51,23 +53,24 @@ void EventFeeder::feed(const EventHead& head, std::span<const std::uint8_t> note
         return;
     }
 
+    const FunctionId function = m_ids.function(head.function);
     Open open{head.kind == EventKind::Begin ? openEnded : head.span.end};
     if (head.hasEndNotes)
         open.notes.assign(notes.begin(), notes.end());
     // An annotation may well begin in one function and end in another.
-    if (straddling && !head.mayOverlap && m_definitions[head.function].group != Group::Nvtx)
-        m_builder.problem(ProblemKind::OverlappingCall, m_definitions[head.function].rawName);
+    if (straddling && !head.mayOverlap && m_definitions[function].group != Group::Nvtx)
+        m_builder.problem(ProblemKind::OverlappingCall, m_definitions[function].rawName);
     if (head.kind == EventKind::Begin || (head.kind == EventKind::Call && !straddling)) {
         if (startsWithNote(notes, NoteKind::Operation) && m_builder.depth() == 0)
-            open.ticket = m_builder.beginWork({{.function = indexOf(head.function)}});
+            open.ticket = m_builder.beginWork({{.function = indexOf(function)}});
         else if (startsWithNote(notes, NoteKind::TaskSwitch))
-            m_builder.resume(head.function);
+            m_builder.resume(function);
         else
-            m_builder.enter(head.function);
+            m_builder.enter(function);
         applyNotes(notes, Edge::Start, m_calls.emplace_back(std::move(open)).ticket);
         return;
     }
-    const Work work{{.kind = indexOf(OperationKind::Other), .function = indexOf(head.function)}};
+    const Work work{{.kind = indexOf(OperationKind::Other), .function = indexOf(function)}};
     open.ticket = m_builder.beginWork(work, head.kind == EventKind::Work ? m_workBox : m_rangeBox);
     if (head.kind == EventKind::Work || !m_latestWork)
         m_latestWork = open.ticket;
@@ -140,8 +143,10 @@ void EventFeeder::applyNote(const Note& note, std::optional<std::uint64_t> ticke
     case NoteKind::TaskSwitch:
         return;
     case NoteKind::BeginCopy: {
-        const OperationRow row{
-            .kind = indexOf(OperationKind::Copy), .function = values[1], .direction = values[2], .bytes1 = values[3]};
+        const OperationRow row{.kind = indexOf(OperationKind::Copy),
+                               .function = indexOf(m_ids.function(static_cast<FunctionId>(values[1]))),
+                               .direction = values[2],
+                               .bytes1 = values[3]};
         m_copies.emplace(values[0], m_builder.beginWork({row}, Box::None));
         return;
     }
@@ -175,16 +180,19 @@ void EventFeeder::applyNote(const Note& note, std::optional<std::uint64_t> ticke
         return m_builder.oneSided(static_cast<OneSidedKind>(values[0]), rankOf(values[1]),
                                   static_cast<StringId>(values[2]), values[3]);
     case NoteKind::Sample:
-        return m_builder.sample(static_cast<CounterId>(values[0]), values[1]);
+        return m_builder.sample(m_ids.counter(static_cast<CounterId>(values[0])), values[1]);
     }
 }
 
 void EventFeeder::applyMessage(const Note& note)
 {
     const auto& values = note.values;
-    const MessageEnd end{
-        static_cast<EndKind>(values[0]),       rankOf(values[1]), static_cast<CommunicatorId>(values[2]),
-        static_cast<std::uint32_t>(values[3]), values[4],         values[5]};
+    const MessageEnd end{static_cast<EndKind>(values[0]),
+                         rankOf(values[1]),
+                         m_ids.communicator(static_cast<CommunicatorId>(values[2])),
+                         static_cast<std::uint32_t>(values[3]),
+                         values[4],
+                         values[5]};
     const bool sends = note.kind == NoteKind::Send;
     if (end.peer == ProcessId::None && end.kind != (sends ? EndKind::Completed : EndKind::Posted))
         m_builder.problem(ProblemKind::UndefinedReference, "the partner of a message");
@@ -202,8 +210,8 @@ ProcessId EventFeeder::rankOf(std::uint64_t value) const
 CollectivePart EventFeeder::collectiveOf(const Note& note) const
 {
     const auto& values = note.values;
-    return {static_cast<StringId>(values[0]), static_cast<CommunicatorId>(values[1]), rankOf(values[2]), values[3],
-            values[4]};
+    return {static_cast<StringId>(values[0]), m_ids.communicator(static_cast<CommunicatorId>(values[1])),
+            rankOf(values[2]), values[3], values[4]};
 }
 
 } // namespace warpline

@@ -1,6 +1,7 @@
 // Turns one location's staged events, in their order, into calls of its builder.
 #pragma once
 
+#include "model/import/staging/renumbering.h"
 #include "model/import/staging/staged_event.h"
 
 namespace warpline {
@@ -8,7 +9,8 @@ namespace warpline {
 class EventFeeder {
 public:
     /// `hasCalls` and `hasWork` say what the location holds, and so what may use its first lane.
-    EventFeeder(LocationBuilder& builder, const Definitions& definitions, bool hasCalls, bool hasWork);
+    EventFeeder(LocationBuilder& builder, const Definitions& definitions, const Renumbering& ids, bool hasCalls,
+                bool hasWork);
 
     /// A `straddling` call goes to an extra lane.
     void feed(const EventHead& head, std::span<const std::uint8_t> notes, bool straddling);
@@ -38,6 +40,7 @@ private:
 
     LocationBuilder& m_builder;
     const Definitions& m_definitions;
+    const Renumbering& m_ids;
     Box m_workBox;
     Box m_rangeBox;
     std::vector<Open> m_calls;

@@ -46,6 +46,9 @@ public:
     CommunicatorId communicator(std::string_view name, bool self = false);
     CounterId counter(const Counter& counter);
 
+    /// For an importer that asks for ids on several threads. Ties in reports go by id, and must not vary between opens.
+    void numberByName() { m_numbersByName = true; }
+
     TrackId addTrack();
     StagedProcessId addProcess(StagedProcess process);
 
@@ -71,6 +74,7 @@ private:
     const OpenOptions& m_options;
     Progress m_progress;
     std::unique_ptr<Spool> m_spool;
+    bool m_numbersByName = false; ///< Set before the threads start.
 
     std::mutex m_mutex;
     Definitions m_definitions;

@@ -112,11 +112,13 @@ std::unique_ptr<Source> Stage::finish(std::string format, std::string title)
 
     auto source = std::make_unique<StagedSource>();
     Definitions& definitions = source->definitions = std::move(m_definitions);
+    if (m_numbersByName)
+        source->ids = sortDefinitionsByName(definitions);
     definitions.format = std::move(format);
     definitions.title = valid(title);
     source->problems = std::move(m_problems);
-    source->problems.add(
-        ProblemKind::NotRecorded, [] { return "the trace holds no events"; }, tracks.empty() ? 1 : 0);
+    if (tracks.empty() && std::ranges::count(source->problems.list(), ProblemKind::NotRecorded, &Problem::kind) == 0)
+        source->problems.add(ProblemKind::NotRecorded, [] { return "the trace holds no events"; });
     std::vector<std::string_view> texts(m_strings.size());
     for (const auto& [text, id] : m_strings)
         texts[indexOf(id)] = text;

@@ -24,7 +24,7 @@ void StagedSource::read(LocationId location, LocationBuilder& builder)
     const auto straddling
         = has(EventKind::Call) ? findStraddlingCalls(*spool, own, builder) : std::vector<std::uint64_t>{};
 
-    EventFeeder feeder(builder, definitions, has(EventKind::Call) || has(EventKind::Begin), has(EventKind::Work));
+    EventFeeder feeder(builder, definitions, ids, has(EventKind::Call) || has(EventKind::Begin), has(EventKind::Work));
     auto nextStraddling = straddling.begin();
     std::uint64_t place = 0;
     for (RunMerger events(*spool, own); events.next();) {

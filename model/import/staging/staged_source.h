@@ -1,6 +1,7 @@
 // The Source that a finished stage becomes.
 #pragma once
 
+#include "model/import/staging/renumbering.h"
 #include "model/import/staging/spool.h"
 #include "model/index/build/source.h"
 
@@ -15,6 +16,7 @@ public:
     std::vector<std::vector<Run>> runs; ///< By location, shifted so that the earliest event is at zero.
     std::size_t tracks = 0; ///< Tracks from this one on are unused.
     std::int64_t traceEnd = 0;
+    Renumbering ids;
 };
 
 } // namespace warpline
