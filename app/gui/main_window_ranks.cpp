@@ -5,8 +5,8 @@
 #include "app/gui/workspace.h"
 #include "views/core/text.h"
 
+#include <QLabel>
 #include <QMenu>
-#include <QStatusBar>
 
 namespace warpline {
 
@@ -37,9 +37,7 @@ void MainWindow::showAlignment(bool asked, const OpenedTrace& trace)
         Nanoseconds largest{};
         for (const std::optional<Nanoseconds>& offset : trace.offsets)
             largest = std::max(largest, std::chrono::abs(offset.value_or(Nanoseconds{})));
-        statusBar()->showMessage("Ranks moved by up to " + durationText(largest)
-                                     + ". View › Align Ranks on Collectives moves them back.",
-                                 8000);
+        m_summary->setText(m_summary->text() + " by up to " + durationText(largest));
     } else if (skew != problems.end()) {
         m_clockBanner->showNotice("The ranks' clocks disagree: " + displayText(skew->example) + ".", "Align ranks",
                                   [this] { setAligned(true); });

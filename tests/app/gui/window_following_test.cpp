@@ -37,7 +37,8 @@ class WindowFollowingTest : public QObject {
             }
             return link != nullptr;
         };
-        if (!QTest::qWaitFor(find))
+        // Until the details come, the panel shows the call that was selected before.
+        if (!QTest::qWaitFor([&] { return driver.state().selection().details && find(); }))
             return false;
         QTest::mouseClick(link, Qt::LeftButton);
         return true;
