@@ -145,6 +145,18 @@ private slots:
         QCOMPARE(trace.definitions().problems.at(0).kind, ProblemKind::DuplicateRank);
     }
 
+    void theCyclesOfOneRankShareItsRows()
+    {
+        StagedRun run;
+        for (const std::int64_t shift : {100, 0, 200})
+            run.writer.call(run.thread(0, shift), run.function("step"), {0, 10}, 0);
+        const Trace trace = run.build();
+        const std::vector<StagedInterval> expected{{"step", 0, 10}, {"step", 100, 110}, {"step", 200, 210}};
+        COMPARE_IN("lane 0", intervalsOnLane(trace, {LocationId{0}, 0}), expected);
+        QCOMPARE(trace.definitions().processes.size(), 1U);
+        QVERIFY(trace.definitions().problems.empty());
+    }
+
     void timesTooFarApartAreRefused()
     {
         StagedRun run;

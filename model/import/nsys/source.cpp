@@ -103,6 +103,7 @@ void readExport(ExportFile& file, const ReadTable& readMpiTables, Stage& stage)
 
 void stageExports(const Paths& paths, Stage& stage)
 {
+    stage.numberByName();
     Paths databases = paths;
     std::vector<std::size_t> reports;
     for (std::size_t i = 0; i < paths.size(); ++i) {

@@ -20,6 +20,49 @@ struct PlacedTrack {
     }
 };
 
+/// A profiler with a schedule writes a file for each of a rank's cycles. Processes of one rank and node are one, if
+/// they have a thread of the same name and never run at the same time.
+void joinCyclesOfRanks(const std::vector<StagedProcess>& staged, std::span<PlacedTrack> tracks)
+{
+    struct Cycle {
+        Span span{INT64_MAX, INT64_MIN};
+        std::vector<TrackPlace*> places;
+    };
+    std::map<std::pair<std::uint32_t, std::string>, std::map<StagedProcessId, Cycle>> ranks;
+    for (PlacedTrack& track : tracks) {
+        const StagedProcess& process = staged[indexOf(track.place.process)];
+        if (!process.rank)
+            continue;
+        Cycle& cycle = ranks[{*process.rank, process.node}][track.place.process];
+        cycle.places.push_back(&track.place);
+        for (const Run& run : track.runs) {
+            cycle.span = {std::min(cycle.span.start, run.span.start + track.place.shift),
+                          std::max(cycle.span.end, run.span.end + track.place.shift)};
+        }
+    }
+    for (auto& [rank, cycles] : ranks) {
+        std::vector<Span> spans;
+        std::map<std::pair<LocationKind, std::string>, std::int64_t> orders;
+        for (auto& entry : cycles) {
+            const Cycle& cycle = entry.second;
+            const auto overlaps
+                = [&](Span span) { return span.start <= cycle.span.end && cycle.span.start <= span.end; };
+            const auto isKnown = [&](const TrackPlace* place) {
+                return orders.contains({LocationKind::Thread, place->location.name});
+            };
+            const bool first = spans.empty();
+            if (!first && (std::ranges::any_of(spans, overlaps) || std::ranges::none_of(cycle.places, isKnown)))
+                continue;
+            spans.push_back(cycle.span);
+            for (TrackPlace* place : cycle.places) {
+                const auto known = orders.try_emplace({place->location.kind, place->location.name}, place->order).first;
+                place->order = first ? place->order : known->second;
+                place->process = cycles.begin()->first;
+            }
+        }
+    }
+}
+
 /// Gives each process with events its place in the definitions. Events name ranks below `namedRanks`.
 void assignRanks(const std::vector<StagedProcess>& staged, std::uint32_t namedRanks, std::span<PlacedTrack> tracks,
                  Source& source)
@@ -126,6 +169,7 @@ std::unique_ptr<Source> Stage::finish(std::string format, std::string title)
         source->strings.intern(text);
     m_strings.clear();
 
+    joinCyclesOfRanks(m_processes, tracks);
     assignRanks(m_processes, m_spool->ranks(), tracks, *source);
     source->traceEnd = moveToZero(tracks, definitions.markers, definitions.title);
     definitions.duration = Nanoseconds(source->traceEnd);
