@@ -2,6 +2,8 @@
 
 #include <cstdlib>
 
+#include <cstdint>
+
 namespace warpline {
 namespace {
 
