@@ -1,8 +1,7 @@
 #include "model/export/chunk_memory.h"
 
-#include <cstdlib>
-
 #include <cstdint>
+#include <cstdlib>
 
 namespace warpline {
 namespace {

@@ -4,8 +4,8 @@
 
 namespace warpline {
 
-std::vector<Run> pairBeginsWithEnds(Spool& spool, std::vector<Run> runs, TrackId track, std::int64_t traceEnd,
-                                    LocationBuilder& builder)
+std::vector<SpoolRun> pairBeginsWithEnds(Spool& spool, std::vector<SpoolRun> runs, TrackId track, std::int64_t traceEnd,
+                                         LocationBuilder& builder)
 {
     StageWriter writer(spool);
     std::vector<std::pair<EventHead, std::vector<std::uint8_t>>> open;
@@ -37,7 +37,7 @@ std::vector<Run> pairBeginsWithEnds(Spool& spool, std::vector<Run> runs, TrackId
     return spool.takeRuns(track);
 }
 
-std::vector<std::uint64_t> findStraddlingCalls(const Spool& spool, std::vector<Run> runs, LocationBuilder& builder)
+std::vector<std::uint64_t> findStraddlingCalls(const Spool& spool, std::vector<SpoolRun> runs, LocationBuilder& builder)
 {
     struct OpenCall {
         std::int64_t end;

@@ -21,7 +21,7 @@ void Spool::addRun(TrackId track, std::span<EventHead> heads, std::span<const st
 {
     if (!std::ranges::is_sorted(heads, {}, &EventHead::key))
         std::ranges::stable_sort(heads, {}, &EventHead::key);
-    Run run{.bytes = heads.size_bytes() + notes.size(), .events = heads.size(), .span = heads.front().span};
+    SpoolRun run{.bytes = heads.size_bytes() + notes.size(), .events = heads.size(), .span = heads.front().span};
     run.offset = m_size.fetch_add(run.bytes);
     std::vector<std::byte> bytes(run.bytes);
     std::byte* out = bytes.data();
@@ -36,7 +36,7 @@ void Spool::addRun(TrackId track, std::span<EventHead> heads, std::span<const st
     m_runs[track].push_back(run);
 }
 
-std::vector<Run> Spool::takeRuns(TrackId track)
+std::vector<SpoolRun> Spool::takeRuns(TrackId track)
 {
     const std::scoped_lock lock(m_mutex);
     return std::exchange(m_runs[track], {});
@@ -48,11 +48,11 @@ void Spool::needRanks(std::uint32_t ranks)
     m_ranks = std::max(m_ranks, ranks);
 }
 
-RunMerger::RunMerger(const Spool& spool, std::vector<Run> runs)
+RunMerger::RunMerger(const Spool& spool, std::vector<SpoolRun> runs)
     : m_file(spool.file())
     , m_waiting(std::move(runs))
 {
-    std::ranges::sort(m_waiting, std::greater{}, [](const Run& run) { return run.span.start + run.shift; });
+    std::ranges::sort(m_waiting, std::greater{}, [](const SpoolRun& run) { return run.span.start + run.shift; });
 }
 
 bool RunMerger::next()

@@ -11,7 +11,7 @@
 
 namespace warpline {
 
-struct Run {
+struct SpoolRun {
     std::uint64_t offset = 0;
     std::uint64_t bytes = 0;
     std::uint64_t events = 0;
@@ -31,7 +31,7 @@ public:
     void addRun(TrackId track, std::span<EventHead> heads, std::span<const std::uint8_t> notes);
 
     /// Hands over a track's runs, which can be read for as long as the spool lives.
-    std::vector<Run> takeRuns(TrackId track);
+    std::vector<SpoolRun> takeRuns(TrackId track);
 
     /// Events name ranks below this.
     std::uint32_t ranks() const { return m_ranks; }
@@ -43,7 +43,7 @@ private:
     File m_file;
     std::atomic<std::uint64_t> m_size = 0;
     std::mutex m_mutex;
-    std::unordered_map<TrackId, std::vector<Run>> m_runs;
+    std::unordered_map<TrackId, std::vector<SpoolRun>> m_runs;
     std::uint32_t m_ranks = 0;
 };
 
@@ -53,7 +53,7 @@ inline constexpr std::uint64_t progressStride = 1 << 14;
 /// Gives the events of some runs in the order of EventHead::key().
 class RunMerger {
 public:
-    RunMerger(const Spool& spool, std::vector<Run> runs);
+    RunMerger(const Spool& spool, std::vector<SpoolRun> runs);
 
     /// Moves to the next event, if there is one.
     bool next();
@@ -66,7 +66,7 @@ public:
 
 private:
     struct Cursor {
-        Run rest;
+        SpoolRun rest;
         EventHead head;
         std::vector<std::uint8_t> buffer;
         std::size_t used = 0;
@@ -76,7 +76,7 @@ private:
     void need(Cursor& cursor, std::size_t bytes) const;
 
     const File& m_file;
-    std::vector<Run> m_waiting; ///< The earliest last.
+    std::vector<SpoolRun> m_waiting; ///< The earliest last.
     std::vector<std::unique_ptr<Cursor>> m_heap;
     std::unique_ptr<Cursor> m_current;
 };

@@ -10,7 +10,7 @@ namespace {
 
 struct PlacedTrack {
     TrackPlace place;
-    std::vector<Run> runs;
+    std::vector<SpoolRun> runs;
     ProcessId rank{};
 
     auto key() const
@@ -35,7 +35,7 @@ void joinCyclesOfRanks(const std::vector<StagedProcess>& staged, std::span<Place
             continue;
         Cycle& cycle = ranks[{*process.rank, process.node}][track.place.process];
         cycle.places.push_back(&track.place);
-        for (const Run& run : track.runs) {
+        for (const SpoolRun& run : track.runs) {
             cycle.span = {std::min(cycle.span.start, run.span.start + track.place.shift),
                           std::max(cycle.span.end, run.span.end + track.place.shift)};
         }
@@ -121,7 +121,7 @@ std::int64_t moveToZero(std::span<PlacedTrack> tracks, std::span<Marker> markers
         all = {std::min(all.start, start), std::max(all.end, end)};
     };
     for (const PlacedTrack& track : tracks) {
-        for (const Run& run : track.runs)
+        for (const SpoolRun& run : track.runs)
             include(run.span.start + track.place.shift, run.span.end + track.place.shift);
     }
     for (const Marker& marker : markers)
@@ -134,7 +134,7 @@ std::int64_t moveToZero(std::span<PlacedTrack> tracks, std::span<Marker> markers
                                 title));
     }
     for (PlacedTrack& track : tracks) {
-        for (Run& run : track.runs)
+        for (SpoolRun& run : track.runs)
             run.shift = track.place.shift - all.start;
     }
     for (Marker& marker : markers)
@@ -148,7 +148,7 @@ std::unique_ptr<Source> Stage::finish(std::string format, std::string title)
 {
     std::vector<PlacedTrack> tracks;
     for (std::size_t i = 0; i < m_places.size(); ++i) {
-        std::vector<Run> runs = m_spool->takeRuns(static_cast<TrackId>(i));
+        std::vector<SpoolRun> runs = m_spool->takeRuns(static_cast<TrackId>(i));
         if (const std::optional<TrackPlace>& where = m_places[i]; where && !runs.empty())
             tracks.push_back({*where, std::move(runs)});
     }

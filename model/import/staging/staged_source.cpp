@@ -8,7 +8,7 @@ namespace warpline {
 std::uint64_t StagedSource::weight(LocationId location) const
 {
     std::uint64_t events = 0;
-    for (const Run& run : runs[indexOf(location)])
+    for (const SpoolRun& run : runs[indexOf(location)])
         events += run.events;
     return events;
 }
@@ -16,9 +16,9 @@ std::uint64_t StagedSource::weight(LocationId location) const
 void StagedSource::read(LocationId location, LocationBuilder& builder)
 {
     builder.countEvents(weight(location));
-    std::vector<Run> own = runs[indexOf(location)];
+    std::vector<SpoolRun> own = runs[indexOf(location)];
     const auto has
-        = [&](EventKind kind) { return std::ranges::any_of(own, [&](const Run& run) { return run.has(kind); }); };
+        = [&](EventKind kind) { return std::ranges::any_of(own, [&](const SpoolRun& run) { return run.has(kind); }); };
     if (has(EventKind::Call) && (has(EventKind::Begin) || has(EventKind::End)))
         own = pairBeginsWithEnds(*spool, own, static_cast<TrackId>(tracks + indexOf(location)), traceEnd, builder);
     const auto straddling

@@ -13,7 +13,7 @@ public:
     void read(LocationId location, LocationBuilder& builder) override;
 
     std::unique_ptr<Spool> spool;
-    std::vector<std::vector<Run>> runs; ///< By location, shifted so that the earliest event is at zero.
+    std::vector<std::vector<SpoolRun>> runs; ///< By location, shifted so that the earliest event is at zero.
     std::size_t tracks = 0; ///< Tracks from this one on are unused.
     std::int64_t traceEnd = 0;
     Renumbering ids;
