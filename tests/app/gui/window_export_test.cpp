@@ -93,7 +93,7 @@ private slots:
     void renderTakesChartSizeAndTheme()
     {
         RenderRequest request{
-            m_sample.path().toStdString(), m_sample.scratch("r.png").toStdString(), "kernels", 640, 200, true};
+            {m_sample.path().toStdString()}, m_sample.scratch("r.png").toStdString(), "kernels", 640, 200, true};
         renderChart(request);
         const QImage image(m_sample.scratch("r.png"));
         QCOMPARE(image.size(), QSize(640, 200));
