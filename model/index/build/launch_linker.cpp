@@ -1,6 +1,7 @@
 #include "model/index/build/launch_linker.h"
 
 #include <fmt/core.h>
+#include <tbb/parallel_sort.h>
 
 #include <tuple>
 
@@ -17,11 +18,13 @@ struct LinkEnd {
 
 using LinkEnds = std::span<const LinkEnd>;
 
-/// Those with the key of `end`. Clang 14 cannot compile libstdc++'s ranges::equal_range.
-LinkEnds endsLike(const LinkEnd& end, LinkEnds sorted)
+/// Takes those with the key of `end`, and all before them, off the front of `sorted`.
+LinkEnds takeEndsLike(const LinkEnd& end, LinkEnds& sorted)
 {
-    return {std::ranges::lower_bound(sorted, end.key(), {}, &LinkEnd::key),
-            std::ranges::upper_bound(sorted, end.key(), {}, &LinkEnd::key)};
+    const auto first = std::ranges::find_if(sorted, [&](const LinkEnd& other) { return other.key() >= end.key(); });
+    const auto last = std::find_if(first, sorted.end(), [&](const LinkEnd& other) { return other.key() != end.key(); });
+    sorted = {last, sorted.end()};
+    return {first, last};
 }
 
 std::vector<LinkEnd> sortedLinkEnds(const Sections& scratch, ProcessSpan process,
@@ -34,7 +37,7 @@ std::vector<LinkEnd> sortedLinkEnds(const Sections& scratch, ProcessSpan process
                 ends.push_back({row.kind, row.value, row.time, location, row.call1 != 0 ? row.call1 : index});
         });
     }
-    std::ranges::sort(ends);
+    tbb::parallel_sort(ends);
     return ends;
 }
 
@@ -79,11 +82,10 @@ void linkLaunches(BuildContext& context, const Sections& scratch, ProcessSpan pr
         ++linked;
     };
 
-    for (auto next = operations.begin(); next != operations.end();) {
-        const LinkEnds ofKey = endsLike(*next, {next, operations.end()});
-        const LinkEnds callsOfKey = endsLike(*next, calls);
-        const auto kind = static_cast<LaunchKind>(next->kind);
-        next += std::ssize(ofKey);
+    for (LinkEnds operationsLeft = operations, callsLeft = calls; !operationsLeft.empty();) {
+        const LinkEnds ofKey = takeEndsLike(operationsLeft.front(), operationsLeft);
+        const LinkEnds callsOfKey = takeEndsLike(ofKey.front(), callsLeft);
+        const auto kind = static_cast<LaunchKind>(ofKey.front().kind);
         if (callsOfKey.empty())
             continue;
         linked = 0;
