@@ -1,5 +1,6 @@
 #include "model/query/trace.h"
 
+#include "model/analysis/kept_result.h"
 #include "model/import/importer.h"
 #include "model/import/staging/stage_trace.h"
 #include "model/index/build/builder.h"
@@ -78,7 +79,7 @@ Trace Trace::open(const std::filesystem::path& path, const OpenOptions& options)
 }
 
 Trace::Trace(std::shared_ptr<const Index> index)
-    : m_index(std::move(index))
+    : m_index(withKeptResults(std::move(index)))
     , m_definitions(m_index, &m_index->definitions())
 {
 }
