@@ -1,0 +1,16 @@
+// The one list of detectors.
+#include "model/analysis/findings.h"
+
+#include "model/analysis/diagnosis.h"
+
+namespace warpline {
+
+// Each is defined in a file of model/analysis/findings.
+
+Diagnosis queryDiagnosis(const Trace& trace, const Scope& scope, const std::stop_token& stop)
+{
+    static const std::vector<Detector> detectors{};
+    return diagnoseWith(detectors, trace, scope, stop);
+}
+
+} // namespace warpline

@@ -1,0 +1,90 @@
+#include "model/analysis/findings/caveats.h"
+
+#include "model/report/units.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace warpline {
+namespace {
+
+enum class DoubtAbout : std::uint8_t { Everything, Ranks, Gpu };
+
+struct Doubt {
+    DoubtAbout about;
+    std::string text;
+};
+
+std::vector<Doubt> doubtsOf(const Definitions& definitions)
+{
+    std::vector<Doubt> doubts;
+    const auto add = [&](DoubtAbout about, std::initializer_list<ProblemKind> kinds, std::string_view fact,
+                         std::string_view effect) {
+        std::vector<std::string> counts;
+        for (const Problem& problem : definitions.problems) {
+            if (std::ranges::count(kinds, problem.kind) > 0)
+                counts.push_back(fmt::format("{}: {}", problemName(problem.kind), formatCount(problem.count)));
+        }
+        if (!counts.empty())
+            doubts.push_back({about, fmt::format("{} ({}), so {}.", fact, fmt::join(counts, ", "), effect)});
+    };
+    using enum ProblemKind;
+    add(DoubtAbout::Everything, {DroppedRecords, UntimedEvent, InvalidEvent}, "Records were lost",
+        "time that looks idle may have been busy, and waits may be missed");
+    add(DoubtAbout::Everything, {MissingEventFile, CutEventFile, DamagedEvents, DamagedJournal},
+        "Files are missing, cut or damaged", "what they held is not counted");
+    add(DoubtAbout::Everything, {NotRecorded, RecordingStopped, InterruptedProcess},
+        "A part of the run was not recorded", "the figures cover only the rest");
+    add(DoubtAbout::Everything, {MissingClock, TimeRunsBackward, MissingLocalDefinitions},
+        "The trace's clock is in doubt", "times may be wrong");
+    add(DoubtAbout::Ranks, {UnmatchedSend, UnmatchedReceive}, "Some messages have no partner",
+        "waits for them are missed, and others may be paired wrongly");
+    add(DoubtAbout::Ranks, {BackwardMessage, ClockSkew}, "The ranks' clocks disagree",
+        "waits may be too long, too short or blamed on the wrong rank; aligning the clocks (--align) may help");
+    add(DoubtAbout::Gpu, {UnlinkedLaunch}, "Some GPU work is not linked to its launch",
+        "the cause of the idle time before it is not known");
+
+    std::vector<ProcessId> absent;
+    for (std::size_t rank = 0; rank < definitions.processes.size(); ++rank) {
+        if (definitions.processes[rank].absent)
+            absent.push_back(static_cast<ProcessId>(rank));
+    }
+    if (!absent.empty()) {
+        doubts.push_back({DoubtAbout::Ranks,
+                          fmt::format("The trace lacks {} {}, so a wait may have its real cause there.",
+                                      absent.size() == 1 ? "rank" : "ranks", formatRanks(absent))});
+    }
+    return doubts;
+}
+
+} // namespace
+
+std::vector<std::string> diagnosisCaveats(const Definitions& definitions, const Filter& filter)
+{
+    std::vector<std::string> caveats;
+    for (Doubt& doubt : doubtsOf(definitions))
+        caveats.push_back(std::move(doubt.text));
+    if (filter.narrowsCalls())
+        caveats.emplace_back("A filter hides some calls, so what they cost may be missed.");
+    const auto isMpi = [](const Function& function) { return function.used && function.group == Group::Mpi; };
+    if (definitions.kernels + definitions.copies + definitions.messages == 0
+        && std::ranges::none_of(definitions.functions, isMpi))
+        caveats.emplace_back("The trace has neither MPI calls nor GPU work, which are what the checks look at.");
+    return caveats;
+}
+
+std::string findingCaveat(const Definitions& definitions, const Finding& finding)
+{
+    const bool betweenRanks = finding.kind.starts_with("late-") || finding.kind.ends_with("-rank")
+        || finding.kind.find("imbalance") != std::string_view::npos
+        || finding.kind.find("communication") != std::string_view::npos;
+    std::string caveat = finding.caveat;
+    for (const Doubt& doubt : doubtsOf(definitions)) {
+        if (doubt.about == DoubtAbout::Everything || betweenRanks == (doubt.about == DoubtAbout::Ranks))
+            caveat += (caveat.empty() ? "" : " ") + doubt.text;
+    }
+    return caveat;
+}
+
+} // namespace warpline
