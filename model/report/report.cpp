@@ -14,6 +14,10 @@ Report collectivesReport();
 Report callTreeReport();
 Report ioReport();
 Report countersReport();
+Report gpuReport();
+Report gpuIdleReport();
+Report gpuIdleFunctionsReport();
+Report efficiencyReport();
 Report nsightKernelsReport();
 Report nsightApiReport();
 Report nsightMemoryTimeReport();
@@ -23,11 +27,25 @@ Report nsightRangesReport();
 std::span<const Report> allReports()
 {
     static const std::vector<Report> reports{
-        functionsReport(),        kernelsReport(),          launchesReport(),
-        transfersReport(),        messagesReport(),         messageListReport(),
-        collectivesReport(),      callTreeReport(),         ioReport(),
-        countersReport(),         nsightKernelsReport(),    nsightApiReport(),
-        nsightMemoryTimeReport(), nsightMemorySizeReport(), nsightRangesReport(),
+        functionsReport(),
+        kernelsReport(),
+        launchesReport(),
+        transfersReport(),
+        messagesReport(),
+        messageListReport(),
+        collectivesReport(),
+        callTreeReport(),
+        ioReport(),
+        countersReport(),
+        gpuReport(),
+        gpuIdleReport(),
+        gpuIdleFunctionsReport(),
+        efficiencyReport(),
+        nsightKernelsReport(),
+        nsightApiReport(),
+        nsightMemoryTimeReport(),
+        nsightMemorySizeReport(),
+        nsightRangesReport(),
     };
     return reports;
 }
