@@ -5,6 +5,7 @@ namespace warpline {
 Action defineRecord(CLI::App& parser);
 Action defineInfo(CLI::App& parser);
 Action defineStats(CLI::App& parser);
+Action defineAnalyze(CLI::App& parser);
 Action defineRender(CLI::App& parser);
 Action defineConvert(CLI::App& parser);
 
@@ -14,6 +15,7 @@ std::span<const Command> allCommands()
         Command{"record", "Run a command and record it", defineRecord},
         Command{"info", "Describe a trace and list its problems", defineInfo},
         Command{"stats", "Print a report as a table, CSV or JSON", defineStats},
+        Command{"analyze", "Say why a run is slow: ranked findings, or a page to send on", defineAnalyze},
         Command{"render", "Draw a chart as PNG, SVG or PDF; needs no display", defineRender},
         Command{"convert", "Write a trace, or a part of it, as OTF2 or Chrome JSON", defineConvert},
     };
