@@ -24,16 +24,18 @@ Role roleOf(const Function& function)
     static const RE2 setUp("(cu|cuda|hip)(Init|CtxCreate|DevicePrimaryCtxRetain|ModuleLoad|LibraryLoad|Link[A-Z]"
                            "|GraphInstantiate)|cl(GetPlatformIDs|CreateContext|BuildProgram|CompileProgram)"
                            "|ncclCommInit|nvshmemx?_init|acc_init|(cublas|cudnn|cusparse|cusolverDn)Create(_v2)?$"
-                           "|Runtime Triggered Module Loading|Lazy Function Loading");
+                           "|Runtime Triggered Module Loading|Lazy Function Loading|CUDA profiling init");
     static const RE2 teardown("(cu|cuda|hip)(DeviceReset|ThreadExit|CtxDestroy|DevicePrimaryCtxRe(lease|set))"
-                              "|clReleaseContext|ncclComm(Destroy|Finalize)|nvshmem_finalize|acc_shutdown");
+                              "|clReleaseContext|ncclComm(Destroy|Finalize)|nvshmem_finalize|acc_shutdown"
+                              "|CUDA profiling (stop|data flush on process exit)");
     static const RE2 resource("[Aa]lloc|Free|Create|Destroy|Release|[Rr]egister");
     static const RE2 waits("Sync|[Cc]py|Wait|Finish|Enqueue(Read|Write|Map)");
     if (function.group == Group::Idle || function.group == Group::Synchronisation)
         return Role::Ignored;
     if (function.group == Group::Kernel || function.group == Group::Copy)
         return Role::Work;
-    const re2::StringPiece name(function.name.data(), std::min<std::size_t>(function.name.size(), 80));
+    // Some tools record whole signatures.
+    const re2::StringPiece name(function.shortName);
     const auto begins
         = [&](const RE2& pattern) { return pattern.Match(name, 0, name.size(), RE2::ANCHOR_START, {}, 0); };
     if (RE2::FullMatch(name, jobStart))
@@ -100,8 +102,9 @@ LaneEnds readEnds(const Trace& trace, LaneId id, const std::vector<Role>& roles,
         use.lastEnd = std::max(use.lastEnd, call.end);
         const Role role = roles[indexOf(call.function)];
         // A runtime creates its context, or loads a module, inside whichever call needs it first.
-        const bool lazy = (role == Role::GpuCall || role == Role::Resource) && isFirst && call.duration() >= 100us
-            && use.startsSlowly();
+        const bool slowFirst = isFirst && call.duration() >= 100us && use.startsSlowly();
+        const bool outlier = call.duration() >= 10ms && call.duration() >= use.inclusive / 5 && use.calls >= 10;
+        const bool lazy = (role == Role::GpuCall || role == Role::Resource) && (slowFirst || outlier);
         if (role == Role::SetUp || lazy || (role == Role::Resource && use.calls <= 8))
             ends.setUp.push_back({call.start, call.end});
         else if (role == Role::JobStart && isFirst)
@@ -226,7 +229,7 @@ TimeRange steadyStateOf(const std::vector<LaneEnds>& lanes, TimeRange whole)
 
     const TimeRange inner{std::max(steady.from, loop->range.from), std::min(steady.to, loop->range.to)};
     // A few short calls in a row are not what the program is about.
-    if (inner.length() <= steady.length() / (loop->rounds >= 10 ? 50 : 5))
+    if (inner.length() <= steady.length() / (loop->rounds >= 10 ? 50 : 2))
         return steady;
     // A round may begin and end with work that was not recorded.
     const Nanoseconds large = std::max(3 * loop->period(), inner.length() / 10);
@@ -243,7 +246,7 @@ TimeRange querySteadyState(const Trace& trace, const std::stop_token& stop)
     std::vector<phases::Role> roles(definitions.functions.size());
     std::ranges::transform(definitions.functions, roles.begin(), phases::roleOf);
     const std::vector<LaneId> lanes = lanesOf(definitions, matchingLocations(definitions, {}));
-    const std::uint64_t records = std::max<std::uint64_t>(2'000'000 / (lanes.size() + 1), 2048);
+    const std::uint64_t records = std::clamp<std::uint64_t>(2'000'000 / (lanes.size() + 1), 2048, 200'000);
     std::vector<phases::LaneEnds> ends(lanes.size());
     const QueryProgress progress(stop, lanes.size());
     forEachInParallel(lanes.size(), [&](std::size_t i) {

@@ -87,9 +87,9 @@ private slots:
 
     void aLongLoopIsFoundFromItsEnds()
     {
-        SmallTrace trace(2000);
-        trace.calls(0, "0+read 200000-read" + rounds(200000, 5000) + "700000+save 900000-save");
-        QCOMPARE(textOf(querySteadyState(trace.open())), "200000-699990");
+        SmallTrace trace;
+        trace.calls(0, "0+read 5000000-read" + rounds(5'000'000, 210'000) + "26000000+save 30000000-save");
+        QCOMPARE(textOf(querySteadyState(trace.open())), "5000000-25999990");
     }
 
     void modulesThatLoadEarlyAreStartUpButLaterOnesAreNot()
