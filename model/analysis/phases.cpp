@@ -69,10 +69,12 @@ struct Use {
 struct LaneEnds {
     std::vector<Use> repeated;
     std::vector<TimeRange> setUp;
+    std::vector<TimeRange> stalls; ///< Runtime calls that are far longer than usual.
     std::vector<Nanoseconds> teardown;
     Nanoseconds jobStarted{};
     std::optional<Nanoseconds> jobEnding;
     std::optional<TimeRange> gpuWork;
+    Nanoseconds gpuBusy{};
 };
 
 LaneEnds readEnds(const Trace& trace, LaneId id, const std::vector<Role>& roles, std::uint64_t records)
@@ -102,9 +104,10 @@ LaneEnds readEnds(const Trace& trace, LaneId id, const std::vector<Role>& roles,
         use.lastEnd = std::max(use.lastEnd, call.end);
         const Role role = roles[indexOf(call.function)];
         // A runtime creates its context, or loads a module, inside whichever call needs it first.
-        const bool slowFirst = isFirst && call.duration() >= 100us && use.startsSlowly();
-        const bool outlier = call.duration() >= 10ms && call.duration() >= use.inclusive / 5 && use.calls >= 10;
-        const bool lazy = (role == Role::GpuCall || role == Role::Resource) && (slowFirst || outlier);
+        const bool runtime = role == Role::GpuCall || role == Role::Resource;
+        const bool lazy = runtime && isFirst && call.duration() >= 100us && use.startsSlowly();
+        if (runtime && call.duration() >= 10ms && call.duration() / 3 * std::int64_t(use.calls) >= use.inclusive)
+            ends.stalls.push_back({call.start, call.end});
         if (role == Role::SetUp || lazy || (role == Role::Resource && use.calls <= 8))
             ends.setUp.push_back({call.start, call.end});
         else if (role == Role::JobStart && isFirst)
@@ -117,7 +120,6 @@ LaneEnds readEnds(const Trace& trace, LaneId id, const std::vector<Role>& roles,
     for (const TimeRange part : {TimeRange{all.from, headEnd}, TimeRange{tailStart, all.to}})
         scanCalls(
             trace.index(), id, part, QueryProgress({}, 0), [](const Call&) {}, leave);
-    std::ranges::sort(ends.setUp, {}, &TimeRange::from);
 
     const bool stream = trace.definitions()[id.location].kind == LocationKind::Stream;
     for (auto& [function, use] : uses) {
@@ -128,6 +130,7 @@ LaneEnds readEnds(const Trace& trace, LaneId id, const std::vector<Role>& roles,
         if (use.calls >= 2)
             ends.repeated.push_back(use);
         if (stream) {
+            ends.gpuBusy += use.inclusive;
             const TimeRange known = ends.gpuWork.value_or(*use.first);
             ends.gpuWork = {std::min(known.from, use.first->from), std::max(known.to, use.lastEnd)};
         }
@@ -190,11 +193,13 @@ TimeRange steadyStateOf(const std::vector<LaneEnds>& lanes, TimeRange whole)
 {
     TimeRange job{whole.from, whole.from};
     std::optional<TimeRange> work;
+    Nanoseconds busiestStream{};
     const auto addWork = [&](TimeRange range) {
         work = {std::min(work.value_or(range).from, range.from), std::max(work.value_or(range).to, range.to)};
     };
     for (const LaneEnds& lane : lanes) {
         job = {std::max(job.from, lane.jobStarted), std::max(job.to, lane.jobEnding.value_or(job.to))};
+        busiestStream = std::max(busiestStream, lane.gpuBusy);
         if (lane.gpuWork)
             addWork(*lane.gpuWork);
     }
@@ -216,6 +221,10 @@ TimeRange steadyStateOf(const std::vector<LaneEnds>& lanes, TimeRange whole)
         std::erase_if(early, [&](TimeRange call) {
             return call.to >= work->to || (loop && call.from > loop->range.to - loop->range.length() / 2);
         });
+        // One that is longer than all work of a stream was not waiting for that work.
+        std::ranges::copy_if(lane.stalls, std::back_inserter(early),
+                             [&](TimeRange call) { return call.length() > 2 * busiestStream && call.to < work->to; });
+        std::ranges::sort(early, {}, &TimeRange::from);
         steady.from = std::max(steady.from, endOfSetUp(early, std::max(work->from, job.from)));
         for (const Nanoseconds start : lane.teardown) {
             if (start >= work->to)

@@ -105,6 +105,24 @@ private slots:
         QCOMPARE(textOf(querySteadyState(Trace::open(files.folder()))), "1300000-11400000");
     }
 
+    void aLibraryThatLoadsInsideAnOrdinaryCallIsStartUp()
+    {
+        std::vector<std::string> events;
+        const auto add = [&](const char* category, const char* name, int process, int start, int length) {
+            events.push_back(fmt::format(R"({{"ph":"X","cat":"{}","name":"{}","pid":{},"tid":7,"ts":{},"dur":{}}})",
+                                         category, name, process, start, length));
+        };
+        for (int i = 0; i < 20; ++i) {
+            const int start = 100 * i + (i > 2 ? 50'000 : 0);
+            add("kernel", "k", 0, start, 80);
+            add("cuda_runtime", "cudaFree", 100, start + 85, i == 2 ? 50'005 : 5);
+        }
+        const ScratchFolder folder;
+        std::ofstream(folder.path() / "run.json")
+            << fmt::format(R"({{"schemaVersion":1,"traceEvents":[{}]}})", fmt::join(events, ","));
+        QCOMPARE(querySteadyState(Trace::open(folder.path())).from.count(), 50'290'000);
+    }
+
     void cheapFindingsAreDroppedAndTheRestRanked()
     {
         QCOMPARE(listOf(diagnosed(phased())), "start-up 400; steady state 200; steady state 60; ");
