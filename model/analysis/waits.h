@@ -1,4 +1,4 @@
-// Wait states of MPI and NCCL: who waited, for how long, and for whom. docs/analyses.md defines the patterns.
+// Wait states of MPI and NCCL: who waited, for how long, and for whom. docs/waits.md defines the patterns.
 #pragma once
 
 #include "model/query/scope.h"
@@ -55,7 +55,7 @@ private:
 /// The first call scans all messages and collectives; the result is then kept for as long as the trace is open.
 WaitStates queryWaitStates(const Trace& trace, const std::stop_token& stop = {});
 
-/// In these sums a window clips waits, and the filter chooses among the calls that wait.
+/// In these sums a window clips waits, the longest too, and the filter chooses among the calls that wait.
 struct WaitStatistics {
     WaitPattern pattern{};
     ProcessId rank{};

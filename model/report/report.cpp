@@ -14,6 +14,8 @@ Report collectivesReport();
 Report callTreeReport();
 Report ioReport();
 Report countersReport();
+Report waitsReport();
+Report blameReport();
 Report gpuReport();
 Report gpuIdleReport();
 Report gpuIdleFunctionsReport();
@@ -41,6 +43,8 @@ std::span<const Report> allReports()
         gpuIdleReport(),
         gpuIdleFunctionsReport(),
         efficiencyReport(),
+        waitsReport(),
+        blameReport(),
         nsightKernelsReport(),
         nsightApiReport(),
         nsightMemoryTimeReport(),
