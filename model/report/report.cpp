@@ -19,6 +19,7 @@ Report blameReport();
 Report gpuReport();
 Report gpuIdleReport();
 Report gpuIdleFunctionsReport();
+Report criticalPathReport();
 Report efficiencyReport();
 Report nsightKernelsReport();
 Report nsightApiReport();
@@ -45,6 +46,7 @@ std::span<const Report> allReports()
         efficiencyReport(),
         waitsReport(),
         blameReport(),
+        criticalPathReport(),
         nsightKernelsReport(),
         nsightApiReport(),
         nsightMemoryTimeReport(),
