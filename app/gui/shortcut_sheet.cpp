@@ -56,6 +56,7 @@ constexpr auto sheetGestures = std::to_array<SheetGesture>({
     {"Communication Matrix", "List a cell's messages", "Click"},
     {"Communication Matrix", "Zoom into a block", "Drag, Ctrl+wheel"},
     {"Communication Matrix", "Zoom out", "Backspace"},
+    {"Findings", "Zoom to the evidence and select its call", "Click a link"},
     {"Markers", "Go to a marker", "Click its row"},
     {"Markers", "Zoom to a marker", "Return"},
     {"Markers", "Edit a note", "Double-click it, F2"},

@@ -1,5 +1,6 @@
 #include "app/gui/side_panels.h"
 
+#include "views/panels/findings_panel.h"
 #include "views/panels/instance_panel.h"
 #include "views/panels/marker_panel.h"
 #include "views/panels/problem_panel.h"
@@ -35,6 +36,7 @@ std::span<const SidePanel> allSidePanels()
         SidePanel{"markers", "Markers", Placement::Bottom, createSidePanel<MarkerPanel>, false, Qt::CTRL | Qt::Key_M,
                   writeMarkersAsCsv},
         SidePanel{"source", "Source", Placement::Right, createSidePanel<SourcePanel>, false, Qt::Key_F12},
+        SidePanel{"findings", "Findings", Placement::Bottom, createSidePanel<FindingsPanel>},
     };
     return panels;
 }

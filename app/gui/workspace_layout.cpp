@@ -12,6 +12,8 @@ namespace warpline {
 namespace {
 
 constexpr qsizetype dockSumBytes = 8;
+constexpr int linesForTwoBottomDocks = 95;
+constexpr std::uint64_t mostEventsAnalysedUnasked = 10'000'000;
 
 /// Qt trusts the counts and sizes in a saved state, so it never gets one that was damaged.
 QByteArray dockSum(const QByteArray& state)
@@ -46,6 +48,10 @@ SavedLayout Workspace::usualLayout() const
         if (entry.opensAtFirst)
             usual.panels.push_back({entry.name});
     }
+    // Unasked, the findings neither cover another panel nor keep the processor busy for long.
+    if (width() >= linesForTwoBottomDocks * fontMetrics().height()
+        && m_state.definitions().events <= mostEventsAnalysedUnasked)
+        usual.panels.push_back({"findings"});
     // Only places are reset, not what the user has pinned or sorted.
     for (SavedPanel& panel : usual.panels) {
         if (const auto open = std::ranges::find(m_entries, panel.name, &Entry::name); open != m_entries.end())

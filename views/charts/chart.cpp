@@ -16,6 +16,10 @@ Chart messagesChart();
 Chart matrixChart();
 Chart callTreeChart();
 Chart ioChart();
+Chart efficiencyChart();
+Chart waitsChart();
+Chart gpuChart();
+Chart criticalPathChart();
 
 FigureMaker Chart::figureWith(const ChartOptions& chosen) const
 {
@@ -27,9 +31,11 @@ FigureMaker Chart::figureWith(const ChartOptions& chosen) const
 std::span<const Chart> allCharts()
 {
     static const std::array charts{
-        overviewChart(),  timelineChart(),  callStackChart(), summaryTimelineChart(), countersChart(), radarChart(),
-        functionsChart(), processesChart(), kernelsChart(),   transfersChart(),       messagesChart(), matrixChart(),
-        callTreeChart(),  ioChart(),
+        overviewChart(), timelineChart(),     callStackChart(),  summaryTimelineChart(),
+        countersChart(), radarChart(),        functionsChart(),  processesChart(),
+        kernelsChart(),  transfersChart(),    messagesChart(),   matrixChart(),
+        callTreeChart(), ioChart(),           efficiencyChart(), waitsChart(),
+        gpuChart(),      criticalPathChart(),
     };
     return charts;
 }

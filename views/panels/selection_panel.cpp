@@ -1,11 +1,10 @@
 #include "views/panels/selection_panel.h"
 
 #include "views/core/text.h"
+#include "views/panels/detail_label.h"
 #include "views/panels/source_file.h"
 
 #include <QGridLayout>
-#include <QKeyEvent>
-#include <QLabel>
 #include <QScrollArea>
 
 #include <algorithm>
@@ -15,59 +14,13 @@ namespace warpline {
 
 namespace {
 
-/// A label wraps only between words, and names and paths have none. So it is offered a break after punctuation.
-QString breakable(const QString& text)
+std::vector<DescriptionLine> describeWaiting(const Trace& trace, const Wait& wait)
 {
-    QString result;
-    int unbroken = 0;
-    for (const QChar character : text) {
-        result += character;
-        unbroken = character.isSpace() ? 0 : unbroken + 1;
-        if ((unbroken > 12 && QStringView(u"_/<(,").contains(character))
-            || (unbroken > 24 && !character.isHighSurrogate())) {
-            result += QChar(0x200b);
-            unbroken = 0;
-        }
-    }
-    return result;
+    const Definitions& definitions = trace.definitions();
+    const QString cause = functionLabel(definitions[queryCall(trace, wait.cause).function]);
+    return {{"Waits", durationText(wait.range.length()) + " · " + displayText(waitPatternTitle(wait.pattern))},
+            {"Waits for", cause + " on " + displayText(definitions.fullName(wait.cause.lane.location)), wait.cause}};
 }
-
-/// Plain text, which is a link if it is given an action.
-class DetailLabel : public QLabel {
-public:
-    DetailLabel(const QString& text, const char* role, std::function<void()> action = {})
-        : m_action(std::move(action))
-    {
-        setTextFormat(Qt::PlainText);
-        setText(breakable(text));
-        setWordWrap(true);
-        setAlignment(Qt::AlignLeft | Qt::AlignTop);
-        setProperty("role", role);
-        setMinimumWidth(1);
-        if (m_action) {
-            setCursor(Qt::PointingHandCursor);
-            setFocusPolicy(Qt::TabFocus);
-        }
-    }
-
-protected:
-    void mousePressEvent(QMouseEvent* event) override
-    {
-        if (m_action && event->button() == Qt::LeftButton)
-            m_action();
-    }
-
-    void keyPressEvent(QKeyEvent* event) override
-    {
-        if (m_action && (event->key() == Qt::Key_Return || event->key() == Qt::Key_Space))
-            m_action();
-        else
-            QLabel::keyPressEvent(event);
-    }
-
-private:
-    std::function<void()> m_action;
-};
 
 /// The line that leads to the source panel, if there is a source. It is added where the source is a caller's.
 const DescriptionLine* sourceLineOf(Description& description, const Definitions& definitions,
@@ -97,6 +50,7 @@ SelectionPanel::SelectionPanel(ViewState& state)
     layout->addWidget(m_scrollArea);
     connect(&state, &ViewState::selectionChanged, this, &SelectionPanel::followSelection);
     connect(&m_followingJob, &Job::failed, &state, &ViewState::failed);
+    connect(&m_waitsJob, &Job::failed, &state, &ViewState::failed);
     followSelection();
 }
 
@@ -114,12 +68,38 @@ void SelectionPanel::followSelection()
                 },
                 [this](Following following) {
                     m_following = std::move(following);
+                    requestWaits();
                     if (!describeFollowing(state().definitions(), *state().selection().call, m_following).empty())
                         refresh();
                 });
         }
     }
     refresh();
+}
+
+/// The scan serves all later selections, so none of them stops it.
+void SelectionPanel::requestWaits()
+{
+    const bool mayWait = state().definitions()[state().selection().call->function].group == Group::Mpi
+        || !m_following.collectives.empty();
+    if (!mayWait || m_waits || m_waitsJob.isBusy())
+        return;
+    m_waitsJob.start([trace = state().trace()](const std::stop_token& stop) { return queryWaitStates(trace, stop); },
+                     [this](WaitStates waits) {
+                         m_waits = std::move(waits);
+                         if (!waitLines().empty())
+                             refresh();
+                     });
+}
+
+std::vector<DescriptionLine> SelectionPanel::waitLines() const
+{
+    std::vector<DescriptionLine> lines;
+    state().attempt([&] {
+        if (const std::optional<Wait> wait = m_waits && m_followed ? m_waits->of(*m_followed) : std::nullopt)
+            lines = describeWaiting(state().trace(), *wait);
+    });
+    return lines;
 }
 
 QSize SelectionPanel::sizeHint() const
@@ -139,6 +119,9 @@ void SelectionPanel::refresh()
         const auto more = describeFollowing(state().definitions(), selection.details->call, m_following);
         const auto place = description.lines.begin() + static_cast<std::ptrdiff_t>(description.leading);
         description.lines.insert(place, more.begin(), more.end());
+        const std::vector<DescriptionLine> waiting = waitLines();
+        const auto duration = std::ranges::find(description.lines, QString("Duration"), &DescriptionLine::label);
+        description.lines.insert(duration + 1, waiting.begin(), waiting.end());
         source = sourceLineOf(description, state().definitions(), *selection.details);
     } else if (selection.message) {
         state().attempt([&] { description = describe(state().trace(), *selection.message); });

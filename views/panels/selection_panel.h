@@ -1,6 +1,7 @@
 // All that is known about the selection, with links to what it leads to.
 #pragma once
 
+#include "model/analysis/waits.h"
 #include "views/core/panel.h"
 #include "views/panels/following.h"
 
@@ -19,6 +20,8 @@ protected:
 
 private:
     void followSelection();
+    void requestWaits();
+    std::vector<DescriptionLine> waitLines() const;
     void refresh();
     QWidget* createPage(const Description& description, const DescriptionLine* source);
     void follow(const LinkTarget& target);
@@ -26,7 +29,9 @@ private:
     QScrollArea* m_scrollArea;
     std::optional<CallId> m_followed;
     Following m_following;
+    std::optional<WaitStates> m_waits;
     Job m_followingJob{this, {}, JobPriority::Low};
+    Job m_waitsJob{this, {}, JobPriority::Low};
 };
 
 } // namespace warpline

@@ -19,6 +19,8 @@ QString tableFigureText(ColumnKind kind, double number)
         return QString::fromStdString(formatBytes(number));
     case ColumnKind::Rate:
         return QString::fromStdString(formatBytes(number)) + "/s";
+    case ColumnKind::Ratio:
+        return QString::number(number, 'f', 3);
     case ColumnKind::Bar:
         return QString::number(number, 'f', 1) + "%";
     default:
@@ -35,6 +37,18 @@ QString exactFigureSuffix(ColumnKind kind, const Cell& value)
     const auto* whole = std::get_if<std::uint64_t>(&value);
     return " (" + QString::fromStdString(formatCount(whole ? *whole : static_cast<std::uint64_t>(std::round(number))))
         + (kind == ColumnKind::Bytes ? " B)" : " ns)");
+}
+
+/// Breaks a sentence between words, before a tooltip would break it inside one.
+QStringList toolTipLinesOf(QString text)
+{
+    constexpr qsizetype width = 90;
+    QStringList lines;
+    while (text.size() > width && text.lastIndexOf(u' ', width) > width / 2) {
+        lines << text.left(text.lastIndexOf(u' ', width));
+        text.remove(0, lines.back().size() + 1);
+    }
+    return lines << text;
 }
 
 } // namespace
@@ -79,7 +93,9 @@ void SummaryTable::finish(std::string_view measure)
     std::rotate(figures, measured, measured + 1);
     figures->expendable = 0;
     TableColumn bar{.kind = ColumnKind::Bar, .expendable = 1, .field = figures->field};
-    if (figures->kind != ColumnKind::Rate) {
+    if (figures->kind == ColumnKind::Ratio) {
+        m_largest = 1;
+    } else if (figures->kind != ColumnKind::Rate) {
         double sum = 0;
         for (const TableRow& row : rows)
             sum += numberIn(row.cells[bar.field].value).value_or(0);
@@ -120,6 +136,14 @@ std::optional<double> SummaryTable::barLength(std::size_t row, const TableColumn
     return number && *number > 0 ? std::optional(*number / m_largest) : std::nullopt;
 }
 
+bool SummaryTable::fallsShort(std::size_t row) const
+{
+    if (!acceptable)
+        return false;
+    const TableColumn& bar = *std::ranges::find(columns, ColumnKind::Bar, &TableColumn::kind);
+    return numberIn(rows[row].cells[bar.field].value).value_or(*acceptable) < *acceptable;
+}
+
 QString SummaryTable::titleOf(std::size_t row) const
 {
     QStringList labels;
@@ -140,8 +164,10 @@ QStringList SummaryTable::describe(std::size_t row) const
         if (lines.isEmpty())
             lines << text;
         else if (!column.title.isEmpty() && !text.isEmpty())
-            lines << column.title + ": " + text + exactFigureSuffix(column.kind, value);
+            lines << toolTipLinesOf(column.title + ": " + text + exactFigureSuffix(column.kind, value));
     }
+    if (fallsShort(row))
+        lines << QString("Under %1, which is commonly taken as acceptable").arg(*acceptable);
     return lines;
 }
 

@@ -15,7 +15,7 @@ namespace warpline {
 
 struct Selection;
 
-enum class ColumnKind : std::uint8_t { Label, Count, Duration, Bytes, Rate, Bar, Histogram };
+enum class ColumnKind : std::uint8_t { Label, Count, Duration, Bytes, Rate, Ratio, Bar, Histogram };
 
 /// For TableColumn::expendable: from here up, a column also makes way for a long name.
 inline constexpr int lessThanAName = 6;
@@ -43,6 +43,7 @@ struct TableRow {
     std::vector<TableCell> cells; ///< One for each column that the table was given.
     Group group = Group::Application;
     FunctionId function = FunctionId::None; ///< If it has one, it has that one's colour, and else its group's.
+    int depth = 0; ///< In a tree.
 };
 
 /// Its cells borrow text from `trace` and from keep(), so it stays where it is made.
@@ -65,6 +66,9 @@ public:
     /// From 0 to 1.
     std::optional<double> barLength(std::size_t row, const TableColumn& column) const;
 
+    /// Whether the row's measure is under `acceptable`.
+    bool fallsShort(std::size_t row) const;
+
     /// The row's labels.
     QString titleOf(std::size_t row) const;
 
@@ -78,11 +82,13 @@ public:
     std::vector<DurationHistogram> histograms; ///< One for each row, or none.
     std::string_view sortKey;
     std::optional<double> whole; ///< What shares are taken of, if not the sum of the rows.
+    std::optional<double> acceptable; ///< For a measure that is a ratio: rows under it are marked.
     bool rowsAreGroups = false;
     QString note;
     QString emptyReason;
 
-    /// These two run on any thread. The scope is the table's, or narrower. The second is optional, and only quicker.
+    /// These two run on any thread. The scope is the table's, or narrower. Without the first a row has no
+    /// list, and without either it leads nowhere.
     std::function<Listing(std::size_t row, const Scope&, const std::stop_token&)> list;
     std::function<std::optional<Call>(std::size_t row, const std::stop_token&)> findLongest;
 

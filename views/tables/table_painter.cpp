@@ -29,6 +29,8 @@ int fullColumnWidth(const Scene& scene, const SummaryTable& table, std::size_t p
         return (column.kind == ColumnKind::Bar ? 40 : 20) * scene.line();
     const QFontMetrics metrics(scene.font);
     int text = metrics.horizontalAdvance(column.widest) + (place == 0 ? 2 : 1) * scene.line();
+    if (place == 0 && table.acceptable && !table.rows.empty())
+        text += std::ranges::max(table.rows, {}, &TableRow::depth).depth * scene.line();
     // Figures are counted in digits, so that the columns keep still while the user zooms.
     if (column.kind != ColumnKind::Label) {
         const qsizetype digits = std::max<qsizetype>(column.widest.size(), column.kind == ColumnKind::Rate ? 9 : 7);
@@ -81,6 +83,20 @@ void paintDurationHistogram(QPainter& painter, const Scene& scene, const Duratio
         const QRect bar = histogramBinArea(scene, area, bin);
         const int height = std::max(qRound(static_cast<double>(histogram.counts[bin]) / peak * graph.height()), 2);
         painter.fillRect(bar.left(), graph.bottom() + 1 - height, std::max(bar.width() - 1, 1), height, color);
+    }
+}
+
+/// On a track from 0 to 1, with a tick at what is acceptable.
+void paintRatioBar(QPainter& painter, const Scene& scene, const QRect& area, std::optional<double> ratio,
+                   std::optional<double> acceptable, const QColor& color)
+{
+    const QRect track = area.adjusted(0, area.height() / 4, 0, -area.height() / 4);
+    painter.fillRect(track, scene.theme.grid());
+    if (ratio)
+        painter.fillRect(track.x(), track.y(), std::max(qRound(track.width() * *ratio), 1), track.height(), color);
+    if (acceptable) {
+        painter.fillRect(track.x() + qRound(track.width() * *acceptable), track.y() - 2, 1, track.height() + 4,
+                         scene.theme.text());
     }
 }
 
@@ -181,22 +197,33 @@ void paintCell(QPainter& painter, const Scene& scene, const SummaryTable& table,
     const TableColumn& header = table.columns[column];
     // The table's own trace may have a group that the scene has just lost.
     const Group group = indexOf(entry.group) < scene.definitions().groups.size() ? entry.group : Group::Idle;
-    const QColor color = entry.function == FunctionId::None ? scene.color(group) : scene.color(entry.function);
+    QColor color = entry.function == FunctionId::None ? scene.color(group) : scene.color(entry.function);
+    const bool low = table.fallsShort(row);
+    if (table.acceptable)
+        color = scene.theme.color(low ? Group::Mpi : Group::Application);
     const bool known = !std::holds_alternative<std::monostate>(entry.cells[header.field].value);
     QRect content = cellContent(scene, area);
     painter.save();
     painter.setFont(scene.font);
     painter.setPen(known ? scene.theme.text() : scene.theme.muted());
     if (header.kind == ColumnKind::Label) {
-        if (column == 0)
+        if (column == 0) {
+            content.setLeft(content.left() + entry.depth * scene.line());
             content.setLeft(content.left() + paintSwatch(painter, scene, content, color));
+        }
         // Names of regions, kernels and files often differ only at their end.
         drawElided(painter, content,
                    painter.fontMetrics().elidedText(table.textAt(row, header), Qt::ElideMiddle, content.width() - 1));
     } else if (header.kind == ColumnKind::Histogram) {
         paintDurationHistogram(painter, scene, table.histograms[row], area, color);
     } else if (header.kind != ColumnKind::Bar) {
+        if (low) {
+            painter.setFont(scene.boldFont());
+            painter.setPen(scene.theme.warning());
+        }
         drawElided(painter, content, table.textAt(row, header), Qt::AlignRight);
+    } else if (table.columns[column + 1].kind == ColumnKind::Ratio) {
+        paintRatioBar(painter, scene, content, table.barLength(row, header), table.acceptable, color);
     } else if (const std::optional<double> length = table.barLength(row, header)) {
         QRectF bar = content.adjusted(0, area.height() / 5, 0, -area.height() / 5);
         bar.setWidth(std::max(bar.width() * *length, 1.0));

@@ -188,7 +188,7 @@ void TablePanel::markSelection(bool scroll)
 {
     const SortedTable& sorted = m_model.sorted();
     std::vector<std::size_t> rows;
-    if (sorted.table)
+    if (sorted.table && sorted.table->rowsOf)
         state().attempt([&] { rows = sorted.table->rowsOf(state().selection()); });
     const QModelIndex current = m_view->currentIndex();
     const auto first = std::ranges::find_first_of(sorted.order, rows);

@@ -114,6 +114,8 @@ bool TablePanel::handlePointer(QEvent* event)
 
 void TablePanel::goToLongest(const HeldRow& target, Arrival arrival)
 {
+    if (!target.table->list && !target.table->findLongest)
+        return;
     m_longestJob.start(
         [target](const std::stop_token& stop) -> std::optional<Instance> {
             const SummaryTable& table = *target.table;
@@ -159,8 +161,11 @@ void TablePanel::addActionsAt(QMenu& menu, QPoint position)
     connect(&menu, &QMenu::aboutToHide, this, [this] { markSelection(false); });
     const HeldRow target = rowAt(index);
     const FunctionId function = target.table->rows[target.row].function;
+    if (!target.table->list && !target.table->findLongest)
+        return;
     menu.addAction("Zoom to Longest Instance", this, [this, target] { goToLongest(target, Arrival::Zoom); });
-    menu.addAction("List Instances", this, [this, target] { listInstances(target); });
+    if (target.table->list)
+        menu.addAction("List Instances", this, [this, target] { listInstances(target); });
     if (function != FunctionId::None) {
         if (!state().definitions()[function].file.empty())
             menu.addAction("Show Source", this, [this, target] { goToLongest(target, Arrival::Source); });

@@ -10,6 +10,17 @@ void MainWindow::addChartMenu()
     m_chartMenu = menuBar()->addMenu("&Chart");
     fillOnShow(m_chartMenu, &MainWindow::fillChartMenu);
     addTool(m_chartMenu->menuAction(), "+ Chart");
+
+    QMenu* analyse = menuBar()->addMenu("&Analyse");
+    const auto addPanel = [&](const QString& text, const QString& name, const QList<QKeySequence>& keys = {}) {
+        return addTraceAction(analyse, text, keys, [this, name](ViewState&) { m_workspace->showPanel(name); });
+    };
+    addTool(addPanel("&Findings: Why Is It Slow?", "findings", {Qt::CTRL | Qt::Key_I}), "Findings");
+    analyse->addSeparator();
+    addPanel("&Efficiency", "efficiency");
+    addPanel("&Waits", "waits");
+    addPanel("&GPU Time", "gpu");
+    addPanel("&Critical Path", "critical-path");
 }
 
 void MainWindow::fillChartMenu(QMenu* menu)
