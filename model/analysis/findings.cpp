@@ -6,10 +6,11 @@
 namespace warpline {
 
 // Each is defined in a file of model/analysis/findings.
+std::vector<Finding> findLateRanks(const Trace& trace, const Scope& scope, const std::stop_token& stop);
 
 Diagnosis queryDiagnosis(const Trace& trace, const Scope& scope, const std::stop_token& stop)
 {
-    static const std::vector<Detector> detectors{};
+    static const std::vector<Detector> detectors{findLateRanks};
     return diagnoseWith(detectors, trace, scope, stop);
 }
 

@@ -18,6 +18,7 @@ foreach(abi IN ITEMS openmpi mpich)
         # GCC 12 takes MPICH's MPI_STATUSES_IGNORE for an empty array.
         warpline_add_mpi_program(${name}_${abi} ${mpicc} ${name}.c -pthread -ldl -Wno-stringop-overflow)
     endforeach()
+    warpline_add_mpi_program(faults_${abi} ${mpicc} faults.c -finstrument-functions)
     string(REGEX REPLACE "mpicc([^/]*)$" "mpif90\\1" mpif90 ${mpicc})
     if(WARPLINE_GFORTRAN AND EXISTS ${mpif90})
         foreach(binding IN ITEMS MPIFH USE_MPI F08)

@@ -1,0 +1,247 @@
+#include "model/analysis/findings/wait_ledger.h"
+
+#include "model/query/in_parallel.h"
+#include "model/query/operation_reader.h"
+#include "model/query/query_progress.h"
+#include "model/query/totals_cursor.h"
+#include "model/trace/communication_kernels.h"
+
+#include <atomic>
+
+namespace warpline::lateness {
+namespace {
+
+constexpr std::size_t noParty = SIZE_MAX;
+
+/// A thread's waits at collectives are traced back at no more than this many points, spread by the time waited.
+constexpr double tracedPoints = 1000;
+
+Side sideOf(WaitPattern pattern)
+{
+    return pattern == WaitPattern::LateSender  ? Senders
+        : pattern == WaitPattern::LateReceiver ? Receivers
+                                               : Collectives;
+}
+
+double lengthOf(TimeRange range)
+{
+    return static_cast<double>(range.length().count());
+}
+
+/// They are clipped.
+template <class Visit>
+void visitWaits(const WaitStates& states, LocationId location, TimeRange range, Visit&& visit)
+{
+    const auto numbers = states.near(location, range);
+    for (std::size_t number = numbers.first; number < numbers.second; ++number) {
+        Wait wait = states.at(location, number);
+        wait.range = {std::max(wait.range.from, range.from), std::min(wait.range.to, range.to)};
+        if (wait.range.from < wait.range.to)
+            visit(wait);
+    }
+}
+
+/// The share of a wait at a collective that its cause lost to each side since the collective before, beyond what the
+/// waiting thread lost.
+SideTimes sharePassedOn(const Trace& trace, const WaitStates& states, const Wait& wait, TimeRange window)
+{
+    const auto rows = trace.index().read(trace.index()[wait.call.lane.location].collectives);
+    const ColumnReader& ends = rows.column(&CollectiveRow::end);
+    const std::uint64_t next = ends.lowerBound(storedTime(wait.range.from) + 1);
+    const TimeRange since{std::max(window.from, Nanoseconds(next > 0 ? ends[next - 1] : 0)), wait.range.to};
+    const auto lostBy = [&](CallId call) {
+        SideTimes lost{};
+        visitWaits(states, call.lane.location, since,
+                   [&](const Wait& other) { lost[sideOf(other.pattern)] += lengthOf(other.range); });
+        lost[Collectives] = 0;
+        return lost;
+    };
+    SideTimes shares = lostBy(wait.cause);
+    const double total = sumOf(shares);
+    const double share = std::clamp((total - sumOf(lostBy(wait.call))) / lengthOf(wait.range), 0.0, 1.0);
+    for (double& part : shares)
+        part = share > 0 ? part / total * share : 0;
+    return shares;
+}
+
+/// When a GPU's kernels compute, as ascending ranges that do not touch.
+std::vector<TimeRange> computingRanges(const Trace& trace, const Party& party, TimeRange window)
+{
+    const WorkProfile computing = workProfile(trace, party.locations, window);
+    std::vector<TimeRange> all;
+    for (const LocationId stream : party.locations) {
+        const OperationReader reader(trace.index(), stream);
+        reader.rows.scan(0, reader.startingIn(window).second, [&](std::uint64_t /*number*/, const OperationRow& row) {
+            if (row.kind == indexOf(OperationKind::Kernel) && computing.contains(static_cast<FunctionId>(row.function)))
+                all.push_back({Nanoseconds(row.start), Nanoseconds(row.start + row.duration)});
+        });
+    }
+    std::ranges::sort(all, {}, &TimeRange::from);
+    std::vector<TimeRange> merged;
+    for (const TimeRange range : all) {
+        if (merged.empty() || merged.back().to < range.from)
+            merged.push_back(range);
+        merged.back().to = std::max(merged.back().to, range.to);
+    }
+    return merged;
+}
+
+struct Ledger {
+    const Trace& trace;
+    const Scope& scope;
+    WaitStates states;
+    CallFilter filter;
+    std::vector<std::size_t> partyOf; ///< For each location.
+
+    bool keeps(const Wait& wait) const { return filter.keepsAll() || filter.keeps(queryCall(trace, wait.call)); }
+
+    void book(Party& party, const Wait& wait, double time, std::map<std::size_t, Wait>& longestFor) const
+    {
+        const Side side = sideOf(wait.pattern);
+        const std::size_t cause = partyOf[indexOf(wait.cause.lane.location)];
+        if (cause == noParty || time <= 0)
+            return;
+        party.waited[side] += time;
+        party.waitedFor[cause][side] += time;
+        for (Wait* longest : {&party.longest[side], &longestFor[cause]}) {
+            if (wait.range.length() > longest->range.length())
+                *longest = wait;
+        }
+    }
+
+    void bookThread(Party& party, std::map<std::size_t, Wait>& longestFor) const
+    {
+        double untraced = 0;
+        visitWaits(states, party.locations.front(), scope.range, [&](const Wait& wait) {
+            if (!keeps(wait))
+                return;
+            book(party, wait, lengthOf(wait.range), longestFor);
+            untraced += sideOf(wait.pattern) == Collectives ? lengthOf(wait.range) : 0;
+            if (untraced < lengthOf(scope.range) / tracedPoints)
+                return;
+            const SideTimes shares = sharePassedOn(trace, states, wait, scope.range);
+            for (const Side side : sides)
+                party.passedOn[side] += shares[side] * untraced;
+            untraced = 0;
+        });
+        for (const auto& entry : workProfile(trace, party.locations, scope.range))
+            party.work += entry.second;
+    }
+
+    void bookGpu(Party& party, std::map<std::size_t, Wait>& longestFor) const
+    {
+        std::vector<Wait> waits;
+        for (const LocationId stream : party.locations)
+            visitWaits(states, stream, scope.range, [&](const Wait& wait) { waits.push_back(wait); });
+        std::erase_if(waits, [&](const Wait& wait) { return !keeps(wait); });
+        std::ranges::sort(waits, {}, [](const Wait& wait) { return wait.range.from; });
+        const std::vector<TimeRange> computing = computingRanges(trace, party, scope.range);
+        Nanoseconds booked{};
+        for (const Wait& wait : waits) {
+            const TimeRange fresh{std::max(wait.range.from, booked), std::max(wait.range.to, booked)};
+            double time = lengthOf(fresh);
+            for (auto busy = std::ranges::upper_bound(computing, fresh.from, {}, &TimeRange::to);
+                 busy != computing.end() && busy->from < fresh.to; ++busy)
+                time -= lengthOf({std::max(busy->from, fresh.from), std::min(busy->to, fresh.to)});
+            book(party, wait, time, longestFor);
+            booked = fresh.to;
+        }
+        party.work = lengthOf(scope.range) - sumOf(party.waited);
+    }
+};
+
+} // namespace
+
+WorkProfile workProfile(const Trace& trace, const std::vector<LocationId>& locations, TimeRange range)
+{
+    const Definitions& definitions = trace.definitions();
+    WorkProfile profile;
+    for (const LaneId id : lanesOf(definitions, locations)) {
+        const Lane lane(trace.index(), id);
+        const bool stream = definitions[id.location].kind == LocationKind::Stream;
+        if (lane.size() == 0 || (!stream && id.number > 0))
+            continue;
+        const auto rows = rowsIn(lane.times, range);
+        TotalsCursor cursor(trace.index(), lane);
+        cursor.moveTo(rows.first);
+        const Totals before = cursor.totals;
+        cursor.moveTo(rows.second);
+        double outside = lengthOf({std::max(range.from, Nanoseconds(lane.times[0])),
+                                   std::min(range.to, Nanoseconds(lane.times[lane.size() - 1]))});
+        for (std::uint32_t number = 1; number < lane.functions.size(); ++number) {
+            const auto time = static_cast<double>(cursor.totals.at(number, storedTime(range.to)).exclusive
+                                                  - before.at(number, storedTime(range.from)).exclusive);
+            outside -= time;
+            const Function& function = definitions[lane.functions[number].id];
+            const auto isWork = [&] {
+                if (stream)
+                    return function.group == Group::Copy
+                        || (function.group == Group::Kernel && !isCommunicationKernel(function.rawName));
+                return function.group != Group::Mpi || function.rawName.find("_File_") != std::string::npos;
+            };
+            if (time > 0 && isWork())
+                profile[lane.functions[number].id] += time;
+        }
+        if (!stream && outside > 0)
+            profile[FunctionId::None] += outside;
+    }
+    return profile;
+}
+
+std::vector<Party> partiesOf(const Trace& trace, const Scope& scope, LocationKind kind, const std::stop_token& stop)
+{
+    const Definitions& definitions = trace.definitions();
+    const std::size_t count = definitions.locations.size();
+    Ledger ledger{trace, scope, queryWaitStates(trace, stop), CallFilter(definitions, scope.filter),
+                  std::vector<std::size_t>(count, noParty)};
+    std::vector<std::atomic<bool>> involved(count);
+    forEachInParallel(count, [&](std::size_t i) {
+        throwIfStopped(stop);
+        if (definitions.locations[i].kind != kind)
+            return;
+        visitWaits(ledger.states, static_cast<LocationId>(i), scope.range, [&](const Wait& wait) {
+            for (const std::size_t end : {i, indexOf(wait.cause.lane.location)}) {
+                if (!involved[end])
+                    involved[end] = true;
+            }
+        });
+    });
+
+    std::vector<Party> parties;
+    std::map<std::pair<ProcessId, std::int64_t>, std::size_t> places;
+    for (std::size_t i = 0; i < count; ++i) {
+        const Location& location = definitions.locations[i];
+        if (location.kind == kind && involved[i]
+            && places.try_emplace({location.process, location.device}, parties.size()).second)
+            parties.push_back({location.process, {static_cast<LocationId>(i)}, scope.filter.hasRank(location.process)});
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+        const Location& location = definitions.locations[i];
+        const auto place = places.find({location.process, location.device});
+        if (location.kind != kind || place == places.end())
+            continue;
+        ledger.partyOf[i] = place->second;
+        std::vector<LocationId>& own = parties[place->second].locations;
+        if (kind == LocationKind::Stream && indexOf(own.front()) != i)
+            own.push_back(static_cast<LocationId>(i));
+    }
+
+    const QueryProgress progress(stop, parties.size());
+    std::vector<std::map<std::size_t, Wait>> longestFor(parties.size());
+    forEachInParallel(parties.size(), [&](std::size_t i) {
+        progress.advance();
+        if (kind == LocationKind::Stream)
+            ledger.bookGpu(parties[i], longestFor[i]);
+        else
+            ledger.bookThread(parties[i], longestFor[i]);
+    });
+    for (std::size_t i = 0; i < parties.size(); ++i) {
+        for (const auto& [cause, wait] : longestFor[i]) {
+            if (parties[i].counted && wait.range.length() > parties[cause].longestCaused.range.length())
+                parties[cause].longestCaused = wait;
+        }
+    }
+    return parties;
+}
+
+} // namespace warpline::lateness
