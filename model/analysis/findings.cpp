@@ -7,10 +7,11 @@ namespace warpline {
 
 // Each is defined in a file of model/analysis/findings.
 std::vector<Finding> findLateRanks(const Trace& trace, const Scope& scope, const std::stop_token& stop);
+std::vector<Finding> findGpuFaults(const Trace& trace, const Scope& scope, const std::stop_token& stop);
 
 Diagnosis queryDiagnosis(const Trace& trace, const Scope& scope, const std::stop_token& stop)
 {
-    static const std::vector<Detector> detectors{findLateRanks};
+    static const std::vector<Detector> detectors{findLateRanks, findGpuFaults};
     return diagnoseWith(detectors, trace, scope, stop);
 }
 

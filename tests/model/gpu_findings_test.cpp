@@ -1,0 +1,122 @@
+// The recordings are of tests/programs/cuda/faults.cu on an H100.
+#include "model/analysis/findings.h"
+#include "tests/model/chrome_trace.h"
+#include "tests/support/suite.h"
+
+#include <QProcess>
+#include <QTest>
+
+#include <map>
+
+namespace warpline::test {
+namespace {
+
+/// "kind cost" of each finding, in microseconds, for 20 steps of 1 ms on the GPU, a wait in `call`, and host work.
+std::string findingsOfSteps(std::string_view call, int hostWork, bool readsBack)
+{
+    spelled::Events events;
+    for (int step = 0; step < 20; ++step) {
+        const int now = step * (1000 + hostWork);
+        const auto onGpu = [](int id) { return fmt::format("'device':0,'stream':7,'bytes':8,'correlation':{}", id); };
+        const auto onHost = [](int id) { return fmt::format("'correlation':{}", id); };
+        events.push_back(spelled::span("cuda_runtime", "cudaLaunchKernel", "9/9", now, 1, onHost(2 * step + 1)));
+        events.push_back(spelled::span("kernel", "solve", "0/7", now, readsBack ? 999 : 1000, onGpu(2 * step + 1)));
+        events.push_back(spelled::span("cuda_runtime", call, "9/9", now + 1, 999, onHost(2 * step + 2)));
+        if (readsBack) {
+            events.push_back(spelled::span("gpu_memcpy", "Memcpy DtoH (Device -> Pinned)", "0/7", now + 999, 1,
+                                           onGpu(2 * step + 2)));
+        }
+        if (step < 19)
+            events.push_back(spelled::span("cpu_op", "decide", "9/9", now + 1000, hostWork));
+    }
+    const Trace trace = spelled::open(events);
+    std::map<std::string_view, std::int64_t> costs;
+    for (const Finding& finding : queryDiagnosis(trace, {trace.definitions().wholeRange()}).findings)
+        costs[finding.kind] += finding.cost.count() / 1000;
+    std::string text;
+    for (const auto& [kind, cost] : costs)
+        text += fmt::format("{} {};", kind, cost);
+    return text;
+}
+
+} // namespace
+
+class GpuFindingsTest : public QObject {
+    Q_OBJECT
+
+    ScratchFolder m_folder;
+
+    std::vector<Finding> findingsOf(const std::string& recording) const
+    {
+        const Trace trace = Trace::open(m_folder / recording);
+        return queryDiagnosis(trace, {trace.definitions().wholeRange()}).findings;
+    }
+
+private Q_SLOTS:
+    void initTestCase()
+    {
+        const std::filesystem::path archive = std::filesystem::path(WARPLINE_STORED_DIR) / "gpu-faults.tar.gz";
+        QCOMPARE(QProcess::execute("tar", {"-xzf", archive.c_str(), "-C", m_folder.path().c_str()}), 0);
+    }
+
+    void thePlantedFaultComesFirstAndGoesWhenMended_data()
+    {
+        // What mending saved by the program's own clock, in milliseconds.
+        QTest::addColumn<double>("saved");
+        QTest::newRow("starved-gpu") << 177.8;
+        QTest::newRow("launch-bound") << 94.9;
+        QTest::newRow("pageable-copies") << 269.9;
+        QTest::newRow("blocking-copies") << 131.8;
+        QTest::newRow("tiny-copies") << 31.6;
+        QTest::newRow("needless-sync") << 94.9;
+        QTest::newRow("exposed-communication") << 263.0;
+        QTest::newRow("unified-memory-thrashing") << 112.7;
+    }
+
+    void thePlantedFaultComesFirstAndGoesWhenMended()
+    {
+        QFETCH(const double, saved);
+        const std::string kind = QTest::currentDataTag();
+        const std::vector<Finding> planted = findingsOf(kind + "-planted");
+        QVERIFY(!planted.empty());
+        QCOMPARE(std::string(planted[0].kind), kind);
+        const double cost = std::chrono::duration<double, std::milli>(planted[0].cost).count();
+        QVERIFY2(cost > 0.7 * saved && cost < 1.1 * saved, planted[0].sentence.c_str());
+        QVERIFY(planted[0].evidence.at(0).call);
+        for (const Finding& finding : findingsOf(kind + "-mended"))
+            QVERIFY2(finding.kind != kind, finding.sentence.c_str());
+    }
+
+    void aStarvedGpuNamesTheHostFunction()
+    {
+        QCOMPARE(findingsOf("starved-gpu-planted").at(0).title, "The GPU waits for prepare_batch");
+    }
+
+    void aSynchronisationIsChargedOnlyWhatItsWaitCouldHaveHidden()
+    {
+        QCOMPARE(findingsOfSteps("cudaDeviceSynchronize", 500, false), "needless-sync 9500;");
+        QCOMPARE(findingsOfSteps("cudaDeviceSynchronize", 3000, false), "needless-sync 18981;starved-gpu 38019;");
+    }
+
+    void communicationCostsAtMostTheComputationThatCouldHideIt()
+    {
+        spelled::Events events;
+        for (int now = 0; now < 80'000; now += 4000) {
+            events.push_back(spelled::span("kernel", "solve", "0/7", now, 1500, "'device':0,'stream':7"));
+            events.push_back(
+                spelled::span("kernel", "ncclDevKernel_SendRecv", "0/8", now + 1000, 3000, "'device':0,'stream':8"));
+        }
+        const Trace trace = spelled::open(events);
+        const Finding first = queryDiagnosis(trace, {trace.definitions().wholeRange()}).findings.at(0);
+        QCOMPARE(std::string(first.kind), "exposed-communication");
+        QCOMPARE(first.cost.count(), 20'000'000);
+    }
+
+    void aWaitForAResultIsNotNeedless() { QCOMPARE(findingsOfSteps("cudaMemcpy", 500, true), "starved-gpu 9500;"); }
+};
+
+WARPLINE_SUITE(gpu_findings, GpuFindingsTest)
+
+} // namespace warpline::test
+
+#include "gpu_findings_test.moc"
