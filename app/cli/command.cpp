@@ -8,6 +8,7 @@ Action defineStats(CLI::App& parser);
 Action defineAnalyze(CLI::App& parser);
 Action defineRender(CLI::App& parser);
 Action defineConvert(CLI::App& parser);
+Action defineCompare(CLI::App& parser);
 
 std::span<const Command> allCommands()
 {
@@ -18,6 +19,7 @@ std::span<const Command> allCommands()
         Command{"analyze", "Say why a run is slow: ranked findings, or a page to send on", defineAnalyze},
         Command{"render", "Draw a chart as PNG, SVG or PDF; needs no display", defineRender},
         Command{"convert", "Write a trace, or a part of it, as OTF2 or Chrome JSON", defineConvert},
+        Command{"compare", "List what changed between two runs, and fail on a slowdown", defineCompare},
     };
     return commands;
 }

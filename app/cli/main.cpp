@@ -17,7 +17,7 @@ constexpr const char* mainHelpFooter = R"(Examples:
   warpline convert run/ --ranks 0-3 -o part.json.gz  four ranks, for Perfetto
 
 `warpline COMMAND --help` lists a command's options.
-Exit status: 0 done, perhaps with warnings; 2 bad usage, unreadable input or unwritable output.
+Exit status: 0 done, perhaps with warnings; 1 a requested check failed; 2 bad usage, unreadable input or unwritable output.
 `record` returns its command's status.
 The index of a trace is kept in $WARPLINE_CACHE_DIR, by default under ~/.cache; it is safe to delete.)";
 

@@ -8,6 +8,17 @@
 #include <algorithm>
 
 namespace warpline {
+namespace {
+
+void requireDisplay()
+{
+    // Qt would abort, with advice about its plug-ins.
+    const auto isSet = [](const char* name) { return std::getenv(name) && *std::getenv(name); };
+    if (std::ranges::none_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, isSet))
+        throw Error("There is no display for the window. `warpline render` and `warpline stats` work without one.");
+}
+
+} // namespace
 
 void execGui(std::vector<std::string> arguments)
 {
@@ -39,10 +50,20 @@ void execWindow(const std::vector<std::string>& traces, const std::string& view,
             throw Error("--align needs a trace to apply to: warpline TRACE --align.");
         arguments.insert(arguments.begin(), "--align");
     }
-    // Qt would abort, with advice about its plug-ins.
-    const auto isSet = [](const char* name) { return std::getenv(name) && *std::getenv(name); };
-    if (std::ranges::none_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, isSet))
-        throw Error("There is no display for the window. `warpline render` and `warpline stats` work without one.");
+    requireDisplay();
+    execGui(arguments);
+}
+
+void execComparisonWindow(const std::string& base, const std::string& next, bool align)
+{
+    for (const std::string& trace : {base, next}) {
+        if (!std::filesystem::exists(trace))
+            throw Error(fmt::format("Cannot open {}: there is no such file or folder.", trace));
+    }
+    requireDisplay();
+    std::vector<std::string> arguments{"--compare", base, next};
+    if (align)
+        arguments.insert(arguments.begin(), "--align");
     execGui(arguments);
 }
 

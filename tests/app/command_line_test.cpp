@@ -72,6 +72,25 @@ private slots:
         }
     }
 
+    void compareFailsOnlyOnASlowdownBeyondTheLimit()
+    {
+        SmallTrace slow(2);
+        const std::string slower
+            = slow.calls(0, "0+main 1000+solve 3000-solve 4400-main").calls(1, "0+solve 500-solve").anchor();
+        const Outcome failed = runWarpline({"compare", m_trace, slower, "--fail-above", "5%", "--format", "json"});
+        QCOMPARE(failed.status, 1);
+        VERIFY_CONTAINS(failed.errors, "(+10.0%), which is above the limit of 5%");
+        QCOMPARE(failed.json()[0]["change_ns"].toInt(), 400);
+        QCOMPARE(runWarpline({"compare", m_trace, slower}).status, 0);
+        QCOMPARE(runWarpline({"compare", m_trace, slower, "--fail-above", "10%"}).status, 0);
+        QCOMPARE(runWarpline({"compare", slower, m_trace, "--fail-above", "5%"}).status, 0);
+        QCOMPARE(runWarpline({"compare", m_trace, slower, "--fail-above", "0%", "--match", "solve"}).status, 0);
+        QCOMPARE(runWarpline({"compare", m_trace, slower, "--fail-above", "5%", "--match", "main"}).status, 1);
+        QCOMPARE(runWarpline({"compare", m_trace, slower, "--fail-above", "5%", "--match", "mian"}).status, 2);
+        QCOMPARE(runWarpline({"compare", m_trace, slower, "--fail-above", "five"}).status, 2);
+        QCOMPARE(runWarpline({"compare", m_trace, slower, "-o", slower}).status, 2);
+    }
+
     void convertRefusesWhatItCannotOrMustNotWrite()
     {
         const std::string output = m_folder / "refused";
