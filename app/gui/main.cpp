@@ -1,5 +1,8 @@
 // warpline-gui [--align] [--view FILE] [TRACE...] opens a window for each trace.
+// warpline-gui [--align] --compare BASE NEW opens the window that compares them.
 // warpline-gui --render ARGS writes a picture.
+#include "app/gui/appearance.h"
+#include "app/gui/compare/comparison_window.h"
 #include "app/gui/main_window.h"
 #include "app/gui/render_command.h"
 #include "collector/archive/journal_importer.h"
@@ -51,6 +54,16 @@ int main(int argc, char** argv)
     QApplication::setApplicationName("Warpline");
     QApplication::setWindowIcon(QIcon(":/icons/warpline.svg"));
     QApplication::setStyle("Fusion");
+
+    if (arguments.size() == 3 && arguments.front() == "--compare") {
+        warpline::applyChosenTheme();
+        const auto request = [align](const std::string& path) {
+            return warpline::TraceRequest{{std::filesystem::absolute(path)}, align};
+        };
+        warpline::ComparisonWindow window({request(arguments[1]), request(arguments[2])});
+        window.show();
+        return QApplication::exec();
+    }
 
     std::vector<std::unique_ptr<warpline::MainWindow>> windows;
     for (std::size_t i = 0; i < std::max<std::size_t>(arguments.size(), 1); ++i) {

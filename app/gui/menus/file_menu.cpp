@@ -1,8 +1,10 @@
+#include "app/gui/compare/comparison_window.h"
 #include "app/gui/exporter.h"
 #include "app/gui/main_window.h"
 #include "app/gui/pages.h"
 #include "app/gui/preferences_dialog.h"
 #include "app/gui/settings.h"
+#include "app/gui/view_keeper.h"
 #include "app/gui/workspace.h"
 #include "app/options/options.h"
 #include "views/core/text.h"
@@ -32,6 +34,10 @@ void MainWindow::addFileMenu()
     });
     if (const QString example = QString::fromStdString(exampleTrace().string()); QFileInfo::exists(example))
         menu->addAction("Open the E&xample", this, [this, example] { open(example); });
+    addTraceAction(menu, "Compare &With…", {}, [this](ViewState&) {
+        m_keeper->flush(); // The comparison reads the markers from the kept view.
+        chooseRunToCompare(this, m_request);
+    });
     addTool(menu->addAction("Record a &Program…", Qt::CTRL | Qt::Key_R, this, &MainWindow::showLauncher), "Record");
     menu->addSeparator();
     addSavedViewActions(menu);
