@@ -1,6 +1,7 @@
 // The critical path of traces worked by hand, and what must hold of the path of any trace.
+#include "model/analysis/awaited.h"
 #include "model/analysis/critical_path.h"
-#include "model/analysis/waits.h"
+#include "model/analysis/wait_totals.h"
 #include "tests/model/chrome_trace.h"
 #include "tests/model/random_trace.h"
 #include "tests/support/compare.h"
@@ -136,6 +137,25 @@ private slots:
         COMPARE_TEXT(pathShares(open(events), 1000), "a 48, cudaEventSynchronize 10, cudaLaunchKernel 2");
     }
 
+    void aWaitIsSeenThoughItsLastWorkStartsAfterIt()
+    {
+        const Trace trace
+            = open({pathApiCall("cudaLaunchKernel", 0, 2, 1), pathWork("a", 7, 2, 61, 1),
+                    pathApiCall("cudaMemcpyAsync", 2, 3, 2), pathWork("Memcpy DtoH", 7, 61, 62, 2),
+                    pathApiCall("cudaStreamSynchronize", 3, 60, 3),
+                    span("cuda_sync", "Stream Sync", "0/7", 4, 55, "'device':0,'stream':7,'correlation':3"),
+                    span("cpu_op", "tail", "50/50", 60, 10)});
+        COMPARE_TEXT(pathShares(trace, 1000), "a 58, cudaLaunchKernel 2, tail 10");
+    }
+
+    void aSmallUploadThatReturnsEarlyStillWaited()
+    {
+        const Trace trace = open({pathApiCall("cudaLaunchKernel", 0, 2, 1), pathWork("a", 7, 2, 40, 1),
+                                  pathApiCall("cudaMemcpy", 5, 42, 2), pathWork("Memcpy HtoD", 7, 43, 44, 2),
+                                  span("cpu_op", "tail", "50/50", 42, 8)});
+        COMPARE_TEXT(pathShares(trace, 1000), "a 38, cudaLaunchKernel 2, cudaMemcpy 2, tail 8");
+    }
+
     void aKernelLeadsToWhatItsStreamAwaited()
     {
         const Trace trace
@@ -147,6 +167,34 @@ private slots:
                          "'wait_on_cuda_event_record_corr_id':2"),
                     pathApiCall("cudaLaunchKernel", 5, 6, 5), pathWork("b", 8, 52, 60, 5)});
         COMPARE_TEXT(pathShares(trace, 1000), "a 48, b 8, cudaLaunchKernel 2");
+    }
+
+    void aCallKnowsWhatItAwaited()
+    {
+        const auto awaitedAt = [](const Trace& trace, std::uint32_t thread, std::int64_t time) {
+            const auto found = queryAwaited(trace, queryCallAt(trace, {LocationId{thread}}, Nanoseconds{time}).value());
+            return found
+                ? fmt::format("{} {}", trace.definitions()[found->cause.function].rawName, found->wait.length().count())
+                : "nothing";
+        };
+        COMPARE_TEXT(awaitedAt(traceWithLateSender(), 1, 20), "MPI_Send 40");
+        COMPARE_TEXT(awaitedAt(traceWithLateSender(), 1, 5), "nothing");
+        COMPARE_TEXT(awaitedAt(open(twoStreamsAndAWait("cudaDeviceSynchronize")), 0, 30'000), "b 38000");
+    }
+
+    void runningTotalsEqualTheSumOfClippedWaits()
+    {
+        forEachScope([](const RandomTrace& random, const Scope& scope) {
+            const auto totals = queryWaitTotals(random.trace);
+            for (const LocationId location : matchingLocations(random.trace.definitions(), {})) {
+                Nanoseconds sum{};
+                for (std::size_t i = 0; i < totals->waits().size(location); ++i) {
+                    const TimeRange wait = totals->waits().at(location, i).range;
+                    sum += std::clamp(scope.range.to, wait.from, wait.to) - wait.from;
+                }
+                QCOMPARE(totals->before(location, scope.range.to).count(), sum.count());
+            }
+        });
     }
 
     void aNewThreadLeadsToTheOneThatWasBusy()

@@ -64,6 +64,36 @@ private slots:
         QTRY_COMPARE(selectedName(*m_state), "compute");
     }
 
+    void waitingIsHatchedUntilTheSenderComes()
+    {
+        m_panel->setOption("waits", "on");
+        QTRY_COMPARE(m_panel->frame().marks.waiting.size(), 1);
+        const QRectF box = m_panel->frame().marks.waiting.front().translated(m_panel->plot().topLeft());
+        QVERIFY(box.contains(at(receiverRow, 410us)) && box.contains(at(receiverRow, 490us)));
+        QVERIFY(!box.contains(at(receiverRow, 510us)));
+        m_panel->setOption("waits", "off");
+        QTRY_VERIFY(m_panel->frame().marks.waiting.empty());
+    }
+
+    void theCriticalPathIsDrawnAtAnyZoom()
+    {
+        m_panel->setOption("critical-path", "on");
+        QTRY_VERIFY(!m_panel->frame().marks.path.empty());
+        m_state->zoomTo({200us, 210us});
+        QVERIFY(settle(*m_panel));
+        QCOMPARE(m_panel->frame().marks.path.size(), 1);
+        QCOMPARE(m_panel->frame().marks.path.front().dx(), m_panel->plot().width());
+    }
+
+    void aSelectedWaitLeadsToItsCause()
+    {
+        click(at(receiverRow, 450us));
+        QTRY_VERIFY(m_panel->awaited());
+        QCOMPARE(m_panel->awaited()->cause.start, 500us);
+        m_state->clearSelection();
+        QVERIFY(!m_panel->awaited());
+    }
+
     void aLongCallStaysAtTheDeepestZoom()
     {
         m_state->zoomTo({200us, 200us + 1ns});

@@ -47,9 +47,11 @@ Figure timelineFigure(const Scene& scene, const Scope& scope, const ChartOptions
     RowOptions rows = readRowOptions(options);
     rows.fit = true;
     const RowFacts facts = queryRowFacts(scene.trace, scope, rows, {}, stop);
+    const TimelineLayers layers = readLayers(options, facts.counters);
     const TimelineView view{.scope = scope,
                             .layout = std::make_shared<RowLayout>(scene.definitions(), scope.filter, rows, facts),
-                            .layers = readLayers(options, facts.counters)};
+                            .layers = layers,
+                            .analyses = queryTimelineAnalyses(scene.trace, layers, stop)};
     std::set<Group> groups;
     for (const FunctionStatistics& entry : queryFunctions(scene.trace, scope, stop))
         groups.insert(scene.definitions()[entry.function].shownGroup());

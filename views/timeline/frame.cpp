@@ -97,7 +97,7 @@ QString TimelineFrame::note() const
         const std::string shown = thinned() ? formatCount(messages.lines.size()) + " of " : "";
         parts << QString::fromStdString(shown) + countText(messages.total, "message");
     }
-    parts << view.layout->notes() << counterCurveNote(*this);
+    parts << marks.notes << view.layout->notes() << counterCurveNote(*this);
     parts.removeAll(QString());
     return parts.join(" · ");
 }
@@ -122,6 +122,7 @@ TimelineFrame queryFrame(const Trace& trace, const TimelineView& view, const std
     addRowPictures(frame, trace, stop);
     fillRowSummaries(frame.summaries, trace, view, stop);
     frame.curves = queryCounterCurves(trace, view, stop);
+    frame.marks = placeAnalysisMarks(view, stop);
     if (view.layers.messages && trace.definitions().messages > 0)
         frame.messages
             = queryMessageLines(trace, {view.scope, messageLineLimit(view), view.size.width() / 4 + 1}, stop);

@@ -4,6 +4,7 @@
 #include "model/query/gpu.h"
 #include "model/query/messages.h"
 #include "model/query/timeline.h"
+#include "views/timeline/analysis_marks.h"
 #include "views/timeline/counter_curves.h"
 #include "views/timeline/row_summary.h"
 
@@ -17,6 +18,7 @@ struct TimelineFrame {
     std::vector<CounterCurve> curves;
     MessageLines messages;
     std::vector<LaunchLink> launches;
+    AnalysisMarks marks;
 
     bool thinned() const { return messages.lines.size() < messages.total; }
 

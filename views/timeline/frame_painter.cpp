@@ -21,11 +21,13 @@ void paintFrame(QPainter& painter, const Scene& scene, const TimelineFrame& fram
     });
     paintBoxes(painter, scene, frame);
     paintRowSummaries(painter, scene, frame);
+    paintWaiting(painter, frame.marks);
     paintCallLabels(painter, scene, frame);
     paintCounterCurves(painter, scene, frame);
     if (view.layers.markers)
         paintMarkerLines(painter, scene, view);
     paintLines(painter, scene, frame);
+    paintCriticalPath(painter, frame.marks, view.rowHeight);
     painter.restore();
 }
 

@@ -161,6 +161,24 @@ void paintParticipants(QPainter& painter, const Scene& scene, const TimelineView
     painter.drawLines(ties);
 }
 
+void paintAwaited(QPainter& painter, const Scene& scene, const TimelineView& view, LaneId waiter,
+                  const Awaited& awaited)
+{
+    const Call& cause = awaited.cause;
+    const QColor color = scene.theme.accent();
+    outlineInTimeline(painter, scene.theme, outlineBox(view, view.layout->rowOf(cause.id.lane), cause.start, cause.end),
+                      color);
+    paintTie(painter, scene.theme, view.line(waiter, awaited.wait.from, cause.id.lane, awaited.causeTime), color,
+             Qt::DashLine);
+}
+
+QString describeAwaited(const Definitions& definitions, const Awaited& awaited)
+{
+    return "waits " + durationText(awaited.wait.length()) + " for "
+        + displayText(definitions[awaited.cause.function].shortName, 40) + " on "
+        + displayText(definitions.fullName(awaited.cause.id.lane.location), 60);
+}
+
 QString describeInstance(const Definitions& definitions, const CollectiveInstance& instance)
 {
     QString text = displayText(definitions[instance.operation], 40) + " of " + membersText(definitions, instance)

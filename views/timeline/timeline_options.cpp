@@ -70,8 +70,8 @@ ChartOptions withRowOptions(ChartOptions options, const RowOptions& rows)
 
 TimelineLayers readLayers(const ChartOptions& options, const CounterList& counters)
 {
-    TimelineLayers layers{options.isOn("messages", true), options.isOn("launches", true),
-                          options.isOn("markers", true)};
+    TimelineLayers layers{options.isOn("messages", true), options.isOn("launches", true), options.isOn("markers", true),
+                          options.isOn("waits", false), options.isOn("critical-path", false)};
     if (!counters)
         return layers;
     const auto found = std::ranges::find(*counters, options.get("counter"), &NamedCounter::name);
@@ -92,6 +92,8 @@ std::vector<OptionSpec> timelineOptionSpecs(const Definitions& definitions)
 
     return {{"messages", "Message Lines", OptionKind::SwitchOn, {}, Qt::Key_L},
             {"launches", "Launch Links", OptionKind::SwitchOn, {}, Qt::Key_K},
+            {"waits", "Hatch Waiting", OptionKind::SwitchOff, {}, Qt::Key_H},
+            {"critical-path", "Critical Path", OptionKind::SwitchOff, {}, Qt::Key_P},
             {"nvtx", "NVTX Ranges on Streams", OptionKind::SwitchOff, {}, Qt::Key_N},
             {"markers", "Marker Lines", OptionKind::SwitchOn},
             {"fit", "Fit All Rows", OptionKind::SwitchOff, {}, Qt::Key_R},

@@ -36,6 +36,8 @@ struct TimelineLayers {
     bool messages = true;
     bool launches = true;
     bool markers = true;
+    bool waits = false;
+    bool criticalPath = false;
     std::shared_ptr<const NamedCounter> counter;
     CounterMode counterMode = CounterMode::Value;
 

@@ -45,6 +45,8 @@ void TimelinePanel::paintEvent(QPaintEvent*)
     for (const CollectiveInstance& instance : m_instances)
         paintParticipants(painter, scene(), now, instance);
     paintLaunchedWork(painter, scene(), now, m_work);
+    if (const std::optional<Call>& call = state().selection().call; call && m_awaited)
+        paintAwaited(painter, scene(), now, call->id.lane, *m_awaited);
     paintTimelineSelection(painter, scene(), now, state().selection());
     if (m_zoomSpan || m_measurement)
         paintSpan(painter, now, m_zoomSpan ? *m_zoomSpan : *m_measurement);

@@ -29,7 +29,7 @@ TimelinePanel::TimelinePanel(ViewState& state)
     m_progressTicks.setInterval(300);
     addOwnActions();
     layOutRows();
-    for (const Job* job : {&m_job, &m_factsJob, &m_instancesJob})
+    for (const Job* job : {&m_job, &m_factsJob, &m_instancesJob, &m_analysesJob, &m_awaitedJob})
         connect(job, &Job::failed, &state, &ViewState::failed);
     connect(&m_sortPause, &QTimer::timeout, this, &TimelinePanel::requestFacts);
     connect(&m_progressTicks, &QTimer::timeout, this, &TimelinePanel::showProgress);
@@ -74,7 +74,8 @@ TimelineView TimelinePanel::view() const
                      .size = plot().size(),
                      .scale = devicePixelRatioF(),
                      .scroll = static_cast<double>(m_scrollBar->value()),
-                     .layers = m_layers};
+                     .layers = m_layers,
+                     .analyses = m_analyses};
     now.sizeRows(scene().line(), m_rowOptions.fit, 3.0 * scene().line());
     return now;
 }
@@ -143,6 +144,7 @@ void TimelinePanel::followSelection()
     m_instances.clear();
     m_instancesJob.cancel();
     m_work = {};
+    requestAwaited();
     if (call) {
         m_instancesJob.start(
             [trace = state().trace(), selected = call->id](const std::stop_token& stop) {
@@ -166,6 +168,8 @@ void TimelinePanel::updateNote()
         return;
     // A narrow title bar cuts off the end, so what the user has just asked for comes first.
     QString text;
+    if (m_awaited && m_instances.empty())
+        text = describeAwaited(state().definitions(), *m_awaited) + " · ";
     if (!m_instances.empty()) {
         text = describeInstance(state().definitions(), m_instances.front());
         text += m_instances.size() > 1 ? QString(", and %1 more · ").arg(m_instances.size() - 1) : " · ";
@@ -182,13 +186,17 @@ void TimelinePanel::updateNote()
 
 void TimelinePanel::showProgress()
 {
-    if (!m_job.isBusy() && !m_factsJob.isBusy()) {
+    if (!m_job.isBusy() && !m_factsJob.isBusy() && !m_analysesJob.isBusy()) {
         m_progressTicks.stop();
         updateNote();
         return;
     }
-    const std::optional<double> share = (m_job.isBusy() ? m_job : m_factsJob).progress();
-    setNote(share ? QString("updating… %1%").arg(static_cast<int>(*share * 100)) : QString("updating…"));
+    const std::optional<double> share = (m_analysesJob.isBusy() ? m_analysesJob
+                                             : m_job.isBusy()   ? m_job
+                                                                : m_factsJob)
+                                            .progress();
+    const QString doing = m_analysesJob.isBusy() ? "analysing…" : "updating…";
+    setNote(share ? doing + QString(" %1%").arg(static_cast<int>(*share * 100)) : doing);
 }
 
 } // namespace warpline

@@ -2,6 +2,7 @@
 // stretched if the range has moved on, under a cheap layer of ruler, names and selection.
 #pragma once
 
+#include "model/analysis/awaited.h"
 #include "model/query/launched_work.h"
 #include "model/query/participants.h"
 #include "views/core/panel.h"
@@ -33,8 +34,15 @@ public:
     /// What was launched anywhere inside the selected call.
     const LaunchedWork& launchedWork() const { return m_work; }
 
+    /// What the selected call waited for.
+    const std::optional<Awaited>& awaited() const { return m_awaited; }
+
     /// Whether the rows or the selection's marks are about to change.
-    bool isBusy() const { return m_factsJob.isBusy() || m_sortPause.isActive() || m_instancesJob.isBusy(); }
+    bool isBusy() const
+    {
+        return m_factsJob.isBusy() || m_sortPause.isActive() || m_instancesJob.isBusy() || m_analysesJob.isBusy()
+            || m_awaitedJob.isBusy();
+    }
 
     QSize minimumSizeHint() const override;
 
@@ -64,6 +72,8 @@ private:
     void applyOptions();
     void editRows(const std::function<void(RowOptions&)>& edit);
     void requestFacts();
+    void requestAnalyses();
+    void requestAwaited();
     void layOutRows();
     void fitScrollBar();
     void requestFrame();
@@ -103,6 +113,9 @@ private:
     std::optional<CallId> m_selected;
     std::vector<CollectiveInstance> m_instances;
     LaunchedWork m_work;
+    std::optional<Awaited> m_awaited;
+    TimelineAnalyses m_analyses;
+    std::pair<bool, bool> m_analysesUnderWay; ///< The waits and the path.
 
     TimelineView m_requested;
     TimelineFrame m_frame;
@@ -123,6 +136,8 @@ private:
     Job m_job{this, std::chrono::milliseconds(60)};
     Job m_factsJob{this, {}, JobPriority::Low};
     Job m_instancesJob{this, {}, JobPriority::Low};
+    Job m_analysesJob{this, {}, JobPriority::Low};
+    Job m_awaitedJob{this, {}, JobPriority::Low};
 };
 
 } // namespace warpline

@@ -28,6 +28,7 @@ void TimelinePanel::applyOptions()
     }
 
     m_layers = readLayers(options(), m_facts.counters);
+    requestAnalyses();
     if (next == m_rowOptions) {
         requestFrame();
         return;

@@ -19,6 +19,17 @@ struct Band {
     int covered = 0; ///< Its first so many lines have scrolled out of sight.
 };
 
+class WaitTotals;
+struct PathStretch;
+
+/// Of the whole trace. Each is null until it has been computed.
+struct TimelineAnalyses {
+    std::shared_ptr<const WaitTotals> waits;
+    std::shared_ptr<const std::vector<PathStretch>> path;
+
+    bool operator==(const TimelineAnalyses&) const = default;
+};
+
 struct TimelineView {
     Scope scope;
     std::shared_ptr<const RowLayout> layout;
@@ -28,6 +39,7 @@ struct TimelineView {
     double heldRowHeight = 0; ///< Of the pinned rows, which then stay on top. Zero lets them scroll with the rest.
     double scroll = 0;
     TimelineLayers layers;
+    TimelineAnalyses analyses;
 
     /// Sets both heights, for text of `line` pixels. Pinned rows stay readable even where the others are fitted in.
     void sizeRows(int line, bool fit, double tallest);

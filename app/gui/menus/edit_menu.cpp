@@ -2,6 +2,7 @@
 #include "app/gui/workspace.h"
 #include "views/panels/marker_panel.h"
 #include "views/search/search_bar.h"
+#include "views/timeline/timeline_panel.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -18,6 +19,13 @@ std::optional<CallId> launchPartner(const ViewState& state)
     if (details && details->launch)
         return details->launch->id;
     return details && !details->launched.empty() ? details->launched.front().call : std::nullopt;
+}
+
+/// What the selected call waited for comes first. The timelines work that out, since they draw the line to it.
+std::optional<CallId> linkTarget(const QWidget& workspace, const ViewState& state)
+{
+    const auto* timeline = workspace.findChild<TimelinePanel*>();
+    return timeline && timeline->awaited() ? timeline->awaited()->cause.id : launchPartner(state);
 }
 
 bool hasSelectedCall(const ViewState& state)
@@ -47,9 +55,11 @@ void MainWindow::addEditMenu()
     menu->addSeparator();
     const auto previous = [](ViewState& state) { state.selectNeighbour(false); };
     const auto next = [](ViewState& state) { state.selectNeighbour(true); };
-    const auto follow = [](ViewState& state) {
-        state.select(*launchPartner(state));
-        state.revealSelection();
+    const auto follow = [this](ViewState& state) {
+        if (const std::optional<CallId> target = linkTarget(*m_workspace, state)) {
+            state.select(*target);
+            state.revealSelection();
+        }
     };
     const auto copyName = [](ViewState& state) {
         const Function& function = state.definitions()[state.selection().call->function];
@@ -57,8 +67,8 @@ void MainWindow::addEditMenu()
     };
     addTraceAction(menu, "&Previous Call", {Qt::Key_Comma}, previous, hasSelectedCall);
     addTraceAction(menu, "&Next Call", {Qt::Key_Period}, next, hasSelectedCall);
-    addTraceAction(menu, "Follow &Launch Link", {Qt::Key_G}, follow,
-                   [](const ViewState& state) { return launchPartner(state).has_value(); });
+    addTraceAction(menu, "Follow Wait or &Launch Link", {Qt::Key_G}, follow,
+                   [this](const ViewState& state) { return linkTarget(*m_workspace, state).has_value(); });
     addTraceAction(menu, "&Copy Full Name", {QKeySequence::Copy}, copyName, hasSelectedCall);
     const auto search = [this] { return m_workspace->findChild<SearchBar*>(); };
     addTraceAction(menu, "Clear &Selection", {Qt::Key_Escape}, [search](ViewState& state) {

@@ -72,7 +72,8 @@ std::optional<GpuWork> ProcessGpus::copyOf(LocationId thread, const Hold& hold) 
 
 std::optional<GpuWork> ProcessGpus::lastInside(const Hold& hold, const StatedDependency* stated) const
 {
-    const bool wholeDevice = hold.kind == HoldKind::DeviceSync;
+    // By the GPU's clock, awaited work can end just after the call. Beside a short call, that is more often chance.
+    const bool tolerant = hold.kind == HoldKind::DeviceSync || hold.range.length().count() > 100 * clockToleranceNs;
     const std::int64_t device = stated && stated->kind == DependencyKind::HostForDevice ? stated->device : -1;
     std::optional<GpuWork> last;
     for (const StreamWork& candidate : m_streams) {
@@ -88,7 +89,7 @@ std::optional<GpuWork> ProcessGpus::lastInside(const Hold& hold, const StatedDep
         };
         while (count > 0 && launchedMeanwhile(count - 1) && candidate.at(count - 1).range.from > hold.range.from)
             --count;
-        last = laterOf(last, candidate.lastOf(count, hold.range.to + Nanoseconds(wholeDevice ? clockToleranceNs : 0)));
+        last = laterOf(last, candidate.lastOf(count, hold.range.to + Nanoseconds(tolerant ? clockToleranceNs : 0)));
     }
     return last;
 }
@@ -104,7 +105,7 @@ std::optional<GpuWork> ProcessGpus::awaitedBy(LocationId thread, const Hold& hol
     if (hold.kind == HoldKind::BlockingCopy || hold.kind == HoldKind::MaybeBlockingCopy) {
         const auto copy = copyOf(thread, hold);
         if (hold.kind == HoldKind::BlockingCopy)
-            return copy ? ifInCall(copy) : ifInCall(lastInside(hold, nullptr));
+            return ifInCall(copy) ? copy : ifInCall(lastInside(hold, nullptr));
         // From pageable memory, the call returns while the last part is still on its way.
         if (copy)
             return copy->range.to - call.to < call.to - copy->range.from ? ifInCall(copy) : std::nullopt;
@@ -123,8 +124,11 @@ std::optional<GpuWork> ProcessGpus::awaitedBy(LocationId thread, const Hold& hol
                                      : numbered(stated->awaitedDevice, stated->awaitedStream);
         if (place && !m_streams[*place].knowsLaunches() && m_streams[*place].size() > 0)
             return ifInCall(m_streams[*place].lastOf(m_streams[*place].size(), call.to));
-        if (place)
-            return ifInCall(m_streams[*place].frontAt(forStream ? stated->time : *stated->recorded));
+        if (place) {
+            // By the GPU's clock, a short last piece of work can even start after the call.
+            const auto front = m_streams[*place].frontAt(forStream ? stated->time : *stated->recorded);
+            return front && front->range.from >= call.to ? aheadOf(*front, hold, call.to) : ifInCall(front);
+        }
         // A stream without work has no row, yet it may have waited for others.
     }
     return hold.kind == HoldKind::Poll ? std::nullopt : ifInCall(lastInside(hold, stated));
