@@ -304,6 +304,20 @@ private slots:
                      "late-rank 3000 The imbalance moves from rank to rank");
     }
 
+    void neighboursThatTakeTurnsAtBeingLateAreNoLateSenders()
+    {
+        Run run(2);
+        for (std::uint64_t step = 0; step < 8; ++step) {
+            for (const std::uint32_t rank : {0, 1}) {
+                const std::uint64_t arrival = step * 1000 + (step % 2 == rank ? 990 : 490);
+                run.call({rank, step * 1000, arrival}, "solve");
+                run.sendTo({rank, arrival, arrival}, 1 - rank);
+                run.receiveFrom({rank, arrival, step * 1000 + 1000}, 1 - rank);
+            }
+        }
+        COMPARE_TEXT(findingsText(run.open()), "late-rank 2000 The imbalance moves from rank to rank");
+    }
+
     void noiseIsNoFinding()
     {
         std::mt19937 random(1);

@@ -36,7 +36,7 @@ void findHeavyParties(Split& split)
     if (!holdsUp(split.slowest) || most <= meanWork)
         return;
     for (std::size_t i = 0; i < parties.size(); ++i) {
-        if (parties[i].work > (meanWork + most) / 2 && parties[i].work <= most)
+        if (parties[i].work > (meanWork + most) / 2 && parties[i].work <= most && (!split.gpus || holdsUp(i)))
             split.heavy.push_back(i);
         else
             split.othersWork += parties[i].work;
@@ -44,10 +44,26 @@ void findHeavyParties(Split& split)
     split.othersWork /= static_cast<double>(std::max<std::size_t>(parties.size() - split.heavy.size(), 1));
 }
 
+/// The share of a party's waiting for senders or receivers that is an imbalance which moves: it meets its partners in
+/// exchanges, and they wait for it as it does for them.
+double shareInTurns(const std::vector<Party>& parties, std::size_t place, Side side)
+{
+    const Party& party = parties[place];
+    double returned = 0;
+    for (const auto& [cause, times] : party.waitedFor) {
+        const auto back = parties[cause].waitedFor.find(place);
+        const double own = times[Senders] + times[Receivers];
+        if (back != parties[cause].waitedFor.end() && own > 0)
+            returned += times[side] * std::min(1.0, 2 * (back->second[Senders] + back->second[Receivers]) / own);
+    }
+    return returned > 0 ? returned / party.waited[side] * party.inExchanges[side] / party.waited[side] : 0;
+}
+
 /// A party with less work than the slowest has to wait out the difference somewhere: first of all where it waits for
 /// the heavy ones themselves, and then wherever their delay has spread to.
-void splitWaitsOf(const Party& party, double weight, Split& split)
+void splitWaitsOf(std::size_t place, double weight, Split& split)
 {
+    const Party& party = split.parties[place];
     SideTimes direct{};
     for (const auto& [cause, times] : party.waitedFor) {
         for (const Side side : sides)
@@ -68,31 +84,49 @@ void splitWaitsOf(const Party& party, double weight, Split& split)
 
     const double atCollectives = std::max(party.waited[Collectives], sumOf(party.passedOn));
     const double unexplained = atCollectives > 0 ? left[Collectives] / atCollectives : 0;
-    for (const Side side : sides) {
-        const double passedOn = party.passedOn[side] * unexplained * weight;
-        split.rest[side] += left[side] * weight + passedOn;
+    split.rest[Collectives] += left[Collectives] * weight;
+    for (const Side side : {Senders, Receivers}) {
+        const double inTurns = shareInTurns(split.parties, place, side);
+        const double passedOn = party.passedOn[side] * unexplained * (1 - inTurns) * weight;
+        split.rest[side] += left[side] * (1 - inTurns) * weight + passedOn;
+        split.restInExchanges += left[side] * inTurns * weight;
         split.restPassedOn[side] += passedOn;
-        split.rest[Collectives] -= passedOn;
+        split.rest[Collectives] += left[side] * inTurns * weight - passedOn;
     }
 }
 
 Split splitWaits(const Trace& trace, const Scope& scope, LocationKind kind, const std::stop_token& stop)
 {
     Split split{kind == LocationKind::Stream, partiesOf(trace, scope, kind, stop)};
-    const auto counted = std::ranges::count_if(split.parties, &Party::counted);
+    auto counted = std::ranges::count_if(split.parties, &Party::counted);
     if (split.parties.size() < 2 || counted == 0)
         return split;
+    if (!split.gpus) {
+        const std::vector<Process>& processes = trace.definitions().processes;
+        counted = 0;
+        for (std::size_t rank = 0; rank < processes.size(); ++rank)
+            counted += !processes[rank].absent && scope.filter.hasRank(static_cast<ProcessId>(rank));
+    }
     findHeavyParties(split);
     double allWork = 0;
-    for (const Party& party : split.parties) {
-        allWork += party.work;
-        if (party.counted)
-            splitWaitsOf(party, 1 / static_cast<double>(counted), split);
+    for (std::size_t i = 0; i < split.parties.size(); ++i) {
+        allWork += split.parties[i].work + split.parties[i].unrecorded;
+        if (split.parties[i].counted)
+            splitWaitsOf(i, 1 / static_cast<double>(counted), split);
     }
     // Where ranks do little but pass messages on, they wait for the network, and nobody could have come earlier.
     if (sumOf(split.rest) > allWork)
         split.rest = {};
     return split;
+}
+
+/// One hiccup does not make a pattern.
+double restWithoutHiccup(const Split& split, Side side)
+{
+    double longest = 0;
+    for (const Party& party : split.parties)
+        longest = std::max(longest, static_cast<double>(party.longest[side].range.length().count()));
+    return split.rest[side] - std::min(longest, split.rest[side] / 2);
 }
 
 } // namespace
@@ -118,8 +152,8 @@ std::vector<Finding> findLateRanks(const Trace& trace, const Scope& scope, const
         findings.push_back(unevenWorkFinding(trace, within, uneven, stop));
     for (const Side side : sides) {
         const Split& split = gpus.rest[side] > hosts.rest[side] ? gpus : hosts;
-        if (split.rest[side] >= leastRestShares[side] * window)
-            findings.push_back(restFinding(trace, within, split, side));
+        if (restWithoutHiccup(split, side) >= leastRestShares[side] * window)
+            findings.push_back(restFinding(trace, split, side));
     }
     return findings;
 }

@@ -29,12 +29,6 @@ std::string placeOf(const Definitions& definitions, FunctionId function)
                                         : fmt::format("in {}", definitions[function].shortName);
 }
 
-std::string shareOf(double time, const Scope& scope)
-{
-    return fmt::format("{} ({:.0f}% of the time)", formatDuration(time),
-                       100 * time / static_cast<double>(scope.range.length().count()));
-}
-
 Evidence evidenceOf(const Trace& trace, const Wait& wait)
 {
     const Definitions& definitions = trace.definitions();
@@ -126,13 +120,16 @@ Finding unevenWorkFinding(const Trace& trace, const Scope& scope, const Split& s
     const Party& slowest = split.parties[split.slowest];
     const std::string name = nameOf(definitions, split, split.slowest);
     const double gap = slowest.work - split.othersWork;
-    const std::string cost = shareOf(sumOf(split.uneven), scope);
-    const std::string others = split.heavy.size() > 1 ? "the lighter ranks" : "the others";
+    const std::string cost = formatDuration(sumOf(split.uneven));
+    const bool pair = split.parties.size() == 2;
+    const std::string others = pair ? nameOf(definitions, split, 1 - split.slowest)
+        : split.heavy.size() > 1    ? "the lighter ranks"
+                                    : "the others";
     const Excess excess = excessOf(trace, scope.range, split, stop, [](const Party& party) { return party.locations; });
     const auto where = [&](const Excess& found) {
-        return found.time < gap / 5
-            ? std::string("No single function stands out.")
-            : fmt::format("It spends {} more {}.", formatDuration(found.time), placeOf(definitions, found.function));
+        return found.time < gap / 5 ? std::string("No single function stands out.")
+                                    : fmt::format("{} spends {} more {}.", name, formatDuration(found.time),
+                                                  placeOf(definitions, found.function));
     };
 
     Finding finding{"late-rank", unevenTitle(definitions, split)};
@@ -143,9 +140,9 @@ Finding unevenWorkFinding(const Trace& trace, const Scope& scope, const Split& s
     if (!split.gpus) {
         constexpr std::array<std::string_view, sides.size()> places{"in receives", "in sends", "at collectives"};
         finding.sentence = fmt::format(
-            "{} works for {} and {} for {} on average. {} Waiting for that, mostly {}, costs the average rank {}.",
-            name, formatDuration(slowest.work), others, formatDuration(split.othersWork), where(excess),
-            places[std::ranges::max_element(split.uneven) - split.uneven.begin()], cost);
+            "{} works for {} and {} for {}{}. {} Waiting for that, mostly {}, costs the average rank {}.", name,
+            formatDuration(slowest.work), others, formatDuration(split.othersWork), pair ? "" : " on average",
+            where(excess), places[std::ranges::max_element(split.uneven) - split.uneven.begin()], cost);
         if (excess.function != FunctionId::None && definitions[excess.function].group == Group::Overhead)
             finding.caveat = "That function is the recording tool's own, so a run that is not recorded may be even.";
         return finding;
@@ -156,8 +153,7 @@ Finding unevenWorkFinding(const Trace& trace, const Scope& scope, const Split& s
         const Excess host = excessOf(trace, scope.range, split, stop,
                                      [&](const Party& party) { return firstThreadOf(trace, party.rank); });
         cause = "Its GPU's own work does not explain that, so look at its host. " + where(host);
-        finding.title = split.heavy.size() == 1 ? name + " is late at NCCL collectives"
-                                                : "Some ranks are late at NCCL collectives";
+        finding.title = name + " is late at NCCL collectives";
         finding.advice = "See what the late rank's host does before it launches the collective: loading data, logging "
                          "or collecting garbage, or too few cores.";
     }
@@ -167,24 +163,31 @@ Finding unevenWorkFinding(const Trace& trace, const Scope& scope, const Split& s
     return finding;
 }
 
-Finding restFinding(const Trace& trace, const Scope& scope, const Split& split, Side side)
+Finding restFinding(const Trace& trace, const Split& split, Side side)
 {
     const Definitions& definitions = trace.definitions();
     std::vector<double> caused(split.parties.size());
     double total = 0;
     Wait longest;
-    for (const Party& party : split.parties) {
-        // All that it loses at a collective may be passed on from a wait of a rank that the filter hides.
-        if (party.longest[side].range.length() > longest.range.length())
-            longest = party.longest[side];
+    const bool inExchanges = side == Collectives && split.restInExchanges > split.rest[side] / 10;
+    const auto add = [&](const Party& party, Side shown) {
+        if (party.longest[shown].range.length() > longest.range.length())
+            longest = party.longest[shown];
         for (const auto& [cause, times] : party.waitedFor) {
-            caused[cause] += times[side];
-            total += times[side];
+            caused[cause] += times[shown];
+            total += times[shown];
+        }
+    };
+    // Also the ranks that the filter hides, since their waits may be passed on to the others.
+    for (const Party& party : split.parties) {
+        for (const Side shown : sides) {
+            if (shown == side || inExchanges)
+                add(party, shown);
         }
     }
     const std::size_t worst = std::ranges::max_element(caused) - caused.begin();
     const std::string name = nameOf(definitions, split, worst);
-    const std::string cost = shareOf(split.rest[side], scope);
+    const std::string cost = formatDuration(split.rest[side]);
     std::string detail = fmt::format("The one most waited for is {}, with {:.0f}% of these waits.", name,
                                      100 * caused[worst] / std::max(total, 1.0));
     if (split.restPassedOn[side] >= split.rest[side] / 10) {
@@ -213,12 +216,16 @@ Finding restFinding(const Trace& trace, const Scope& scope, const Split& split, 
                            cost, detail),
                "Post the receive early with MPI_Irecv. Or send with MPI_Isend, and do other work before waiting."};
     } else {
-        const bool moves = caused[worst] < 0.75 * total;
+        const bool moves = inExchanges || caused[worst] < 0.75 * total;
+        const char* meetings = split.gpus ? "NCCL collectives" : "collectives";
+        if (inExchanges)
+            meetings = split.restInExchanges > 0.9 * split.rest[side] ? "their exchanges of messages"
+                                                                      : "collectives and exchanges of messages";
         finding
             = {"late-rank", moves ? "The imbalance moves from rank to rank" : name + " is late at collectives",
                fmt::format("Ranks reach {} at different times. Beyond what their totals of work explain, that costs "
                            "the average {} {}. {}",
-                           split.gpus ? "NCCL collectives" : "collectives", split.gpus ? "GPU" : "rank", cost, detail),
+                           meetings, split.gpus ? "GPU" : "rank", cost, detail),
                "Balance each step, not only the total, or synchronise less often so that the differences cancel. "
                "Where the steps are equal, look for noise: shared cores, unpinned ranks, file access."};
     }

@@ -6,7 +6,7 @@
 
 namespace warpline::lateness {
 
-/// Its times are means over the counted parties, and no time is in two of them.
+/// Its times are means over the ranks or GPUs that the filter keeps, and no time is in two of them.
 struct Split {
     bool gpus = false;
     std::vector<Party> parties;
@@ -18,10 +18,12 @@ struct Split {
 
     SideTimes rest{}; ///< By its cause.
     SideTimes restPassedOn{}; ///< The part of that which shows only at a later collective.
+    double restInExchanges
+        = 0; ///< The part of rest[Collectives] in which neighbours take turns to wait for each other.
 };
 
 Finding unevenWorkFinding(const Trace& trace, const Scope& scope, const Split& split, const std::stop_token& stop);
-Finding restFinding(const Trace& trace, const Scope& scope, const Split& split, Side side);
+Finding restFinding(const Trace& trace, const Split& split, Side side);
 
 } // namespace warpline::lateness
 

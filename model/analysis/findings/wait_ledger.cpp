@@ -7,13 +7,14 @@
 #include "model/trace/communication_kernels.h"
 
 #include <atomic>
+#include <utility>
 
 namespace warpline::lateness {
 namespace {
 
 constexpr std::size_t noParty = SIZE_MAX;
 
-/// A thread's waits at collectives are traced back at no more than this many points, spread by the time waited.
+/// A thread's waits of one side are looked into at no more than this many points, spread by the time waited.
 constexpr double tracedPoints = 1000;
 
 Side sideOf(WaitPattern pattern)
@@ -26,6 +27,14 @@ Side sideOf(WaitPattern pattern)
 double lengthOf(TimeRange range)
 {
     return static_cast<double>(range.length().count());
+}
+
+/// How much of `range` lies between the first and last records of a lane that has any.
+double recordedTime(const Lane& lane, TimeRange range)
+{
+    return std::max(0.0,
+                    lengthOf({std::max(range.from, Nanoseconds(lane.times[0])),
+                              std::min(range.to, Nanoseconds(lane.times[lane.size() - 1]))}));
 }
 
 /// They are clipped.
@@ -62,6 +71,27 @@ SideTimes sharePassedOn(const Trace& trace, const WaitStates& states, const Wait
     for (double& part : shares)
         part = share > 0 ? part / total * share : 0;
     return shares;
+}
+
+/// Whether a message also goes the other way as the wait ends, so that the two ranks meet as at a barrier.
+bool isExchange(const Trace& trace, const Wait& wait)
+{
+    constexpr std::uint64_t reach = 32;
+    const bool ownSend = wait.pattern == WaitPattern::LateSender;
+    const LocationId sender = (ownSend ? wait.call : wait.cause).lane.location;
+    const ProcessId receiver = trace.definitions()[(ownSend ? wait.cause : wait.call).lane.location].process;
+    const auto rows = trace.index().read(trace.index()[sender].messages.rows);
+    const ColumnReader& receivers = rows.column(&MessageRow::receiver);
+    const ColumnReader& sends = rows.column(&MessageRow::sendTime);
+    const ColumnReader& lateRankTimes = rows.column(ownSend ? &MessageRow::receiveTime : &MessageRow::sendTime);
+    const std::uint64_t next = sends.lowerBound(storedTime(wait.range.to));
+    const Nanoseconds margin = wait.range.length() / 2;
+    for (std::uint64_t row = next - std::min(next, reach); row < std::min(next + reach, rows.size()); ++row) {
+        if (receivers[row] == indexOf(receiver) && Nanoseconds(sends[row]) <= wait.range.to + margin
+            && Nanoseconds(lateRankTimes[row]) >= wait.range.to - margin)
+            return true;
+    }
+    return false;
 }
 
 /// When a GPU's kernels compute, as ascending ranges that do not touch.
@@ -111,21 +141,28 @@ struct Ledger {
 
     void bookThread(Party& party, std::map<std::size_t, Wait>& longestFor) const
     {
-        double untraced = 0;
+        SideTimes untraced{};
         visitWaits(states, party.locations.front(), scope.range, [&](const Wait& wait) {
             if (!keeps(wait))
                 return;
             book(party, wait, lengthOf(wait.range), longestFor);
-            untraced += sideOf(wait.pattern) == Collectives ? lengthOf(wait.range) : 0;
-            if (untraced < lengthOf(scope.range) / tracedPoints)
+            const Side own = sideOf(wait.pattern);
+            untraced[own] += lengthOf(wait.range);
+            if (untraced[own] < lengthOf(scope.range) / tracedPoints)
                 return;
+            const double time = std::exchange(untraced[own], 0);
+            if (own != Collectives) {
+                party.inExchanges[own] += isExchange(trace, wait) ? time : 0;
+                return;
+            }
             const SideTimes shares = sharePassedOn(trace, states, wait, scope.range);
             for (const Side side : sides)
-                party.passedOn[side] += shares[side] * untraced;
-            untraced = 0;
+                party.passedOn[side] += shares[side] * time;
         });
         for (const auto& entry : workProfile(trace, party.locations, scope.range))
             party.work += entry.second;
+        const Lane lane(trace.index(), {party.locations.front(), 0});
+        party.unrecorded = lengthOf(scope.range) - recordedTime(lane, scope.range);
     }
 
     void bookGpu(Party& party, std::map<std::size_t, Wait>& longestFor) const
@@ -166,8 +203,7 @@ WorkProfile workProfile(const Trace& trace, const std::vector<LocationId>& locat
         cursor.moveTo(rows.first);
         const Totals before = cursor.totals;
         cursor.moveTo(rows.second);
-        double outside = lengthOf({std::max(range.from, Nanoseconds(lane.times[0])),
-                                   std::min(range.to, Nanoseconds(lane.times[lane.size() - 1]))});
+        double outside = recordedTime(lane, range);
         for (std::uint32_t number = 1; number < lane.functions.size(); ++number) {
             const auto time = static_cast<double>(cursor.totals.at(number, storedTime(range.to)).exclusive
                                                   - before.at(number, storedTime(range.from)).exclusive);

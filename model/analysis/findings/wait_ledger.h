@@ -29,6 +29,7 @@ struct Party {
 
     /// For a thread, its time outside MPI. For a GPU, all in which it does not stand waiting.
     double work = 0;
+    double unrecorded = 0; ///< Before a thread's first event and after its last.
 
     /// For a GPU, only while no other kernel computes.
     SideTimes waited{};
@@ -38,6 +39,9 @@ struct Party {
 
     /// The time at collectives whose last member was itself held up by senders or receivers.
     SideTimes passedOn{};
+
+    /// The time waited for senders and receivers with which a message goes the other way at the same point.
+    SideTimes inExchanges{};
 };
 
 /// Those that wait or are waited for in the scope, by rank. Each kind is LocationKind::Thread or LocationKind::Stream.
