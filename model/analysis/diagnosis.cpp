@@ -49,7 +49,8 @@ Diagnosis diagnoseWith(std::span<const Detector> detectors, const Trace& trace, 
         for (const Detector detect : detectors) {
             throwIfStopped(stop);
             for (Finding& finding : detect(trace, part, stop)) {
-                if (finding.cost < least)
+                // That the GPU has no work yet, or no more, is what makes these phases.
+                if (finding.cost < least || (phase != Phase::SteadyState && finding.kind == "starved-gpu"))
                     continue;
                 finding.phase = phase;
                 finding.caveat = findingCaveat(definitions, finding);

@@ -7,6 +7,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <span>
 #include <unordered_map>
 
 namespace warpline {
@@ -15,7 +16,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-enum class Role : std::uint8_t { Work, Ignored, JobStart, JobEnd, SetUp, Teardown, Resource, GpuCall };
+enum class Role : std::uint8_t { Work, Copy, Ignored, JobStart, JobEnd, SetUp, Teardown, Resource, GpuCall };
 
 Role roleOf(const Function& function)
 {
@@ -29,11 +30,12 @@ Role roleOf(const Function& function)
                               "|clReleaseContext|ncclComm(Destroy|Finalize)|nvshmem_finalize|acc_shutdown"
                               "|CUDA profiling (stop|data flush on process exit)");
     static const RE2 resource("[Aa]lloc|Free|Create|Destroy|Release|[Rr]egister");
-    static const RE2 waits("Sync|[Cc]py|Wait|Finish|Enqueue(Read|Write|Map)");
+    static const RE2 copies("[Cc]py|Enqueue(Read|Write|Map)");
+    static const RE2 waits("Sync|Wait|Finish");
     if (function.group == Group::Idle || function.group == Group::Synchronisation)
         return Role::Ignored;
     if (function.group == Group::Kernel || function.group == Group::Copy)
-        return Role::Work;
+        return function.group == Group::Copy ? Role::Copy : Role::Work;
     // Some tools record whole signatures.
     const re2::StringPiece name(function.shortName);
     const auto begins
@@ -48,6 +50,8 @@ Role roleOf(const Function& function)
         return Role::Teardown;
     if (function.group == Group::Overhead)
         return Role::Ignored;
+    if (RE2::PartialMatch(name, copies))
+        return Role::Copy;
     if (function.group != Group::CudaApi && function.group != Group::HipApi && function.group != Group::OpenClApi)
         return Role::Work;
     if (RE2::PartialMatch(name, resource))
@@ -65,6 +69,29 @@ struct Use {
     Nanoseconds afterFirst() const { return std::max(inclusive - first->length(), 0ns); }
     bool startsSlowly() const { return calls < 2 || first->length() / 10 > afterFirst() / std::int64_t(calls - 1); }
 };
+
+/// A loop's small copies often share their function with the upload before it and the download after it.
+/// `seen` are the calls that were read, in order.
+Use withoutBulkCopies(Use use, std::span<const TimeRange> seen)
+{
+    if (seen.size() < 10)
+        return use;
+    std::vector<TimeRange> byLength(seen.begin(), seen.end());
+    const auto median = byLength.begin() + std::ssize(byLength) / 2;
+    std::ranges::nth_element(byLength, median, {}, &TimeRange::length);
+    const auto isBulk = [&](TimeRange call) { return call.length() / 20 > median->length(); };
+    for (; isBulk(seen.front()); seen = seen.subspan(1)) {
+        use.inclusive -= seen.front().length();
+        use.first = seen[1];
+        --use.calls;
+    }
+    for (; isBulk(seen.back()); seen = seen.first(seen.size() - 1)) {
+        use.inclusive -= seen.back().length();
+        use.lastEnd = seen[seen.size() - 2].to;
+        --use.calls;
+    }
+    return use;
+}
 
 struct LaneEnds {
     std::vector<Use> repeated;
@@ -96,6 +123,7 @@ LaneEnds readEnds(const Trace& trace, LaneId id, const std::vector<Role>& roles,
         const TotalsRow row = cursor.totals.at(number, storedTime(all.to));
         uses[lane.functions[number].id] = {row.calls, Nanoseconds(row.inclusive), {}, whole ? 0ns : tailStart};
     }
+    std::unordered_map<FunctionId, std::vector<TimeRange>> copies;
     const auto leave = [&](const Call& call) {
         Use& use = uses[call.function];
         const bool isFirst = !use.first && call.start < headEnd;
@@ -114,6 +142,8 @@ LaneEnds readEnds(const Trace& trace, LaneId id, const std::vector<Role>& roles,
             ends.jobStarted = std::max(ends.jobStarted, call.end);
         else if (role == Role::JobEnd)
             ends.jobEnding = call.start;
+        else if (role == Role::Copy)
+            copies[call.function].push_back({call.start, call.end});
         else if (role == Role::Teardown)
             ends.teardown.push_back(call.start);
     };
@@ -124,11 +154,11 @@ LaneEnds readEnds(const Trace& trace, LaneId id, const std::vector<Role>& roles,
     const bool stream = trace.definitions()[id.location].kind == LocationKind::Stream;
     for (auto& [function, use] : uses) {
         const Role role = roles[indexOf(function)];
-        if (role != Role::Work && role != Role::GpuCall)
+        if (role != Role::Work && role != Role::Copy && role != Role::GpuCall)
             continue;
         use.first = use.first.value_or(TimeRange{headEnd, headEnd});
         if (use.calls >= 2)
-            ends.repeated.push_back(use);
+            ends.repeated.push_back(withoutBulkCopies(use, copies[function]));
         if (stream) {
             ends.gpuBusy += use.inclusive;
             const TimeRange known = ends.gpuWork.value_or(*use.first);

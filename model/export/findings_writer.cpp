@@ -4,6 +4,7 @@
 #include "model/report/cells.h"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 #include <utf8cpp/utf8.h>
 
 #include <sstream>
@@ -13,13 +14,27 @@ namespace {
 
 constexpr std::size_t proseColumns = 80;
 
+/// A figure and its unit are one word.
+std::vector<std::string> wordsOfProse(std::string_view text)
+{
+    static const RE2 unit("([nµm]?s|[kMGT]?B(/s)?)[.,;:)]*");
+    std::vector<std::string> words;
+    std::istringstream in(printable(text));
+    for (std::string word; in >> word;) {
+        if (!words.empty() && RE2::FullMatch(word, unit))
+            words.back() += " " + word;
+        else
+            words.push_back(word);
+    }
+    return words;
+}
+
 /// `lead` is ASCII. Further lines are indented by its length.
 void writeParagraph(std::ostream& out, const std::string& lead, std::string_view text)
 {
     out << lead;
-    std::istringstream words(printable(text));
     std::size_t column = lead.size();
-    for (std::string word; words >> word;) {
+    for (const std::string& word : wordsOfProse(text)) {
         const auto width = static_cast<std::size_t>(utf8::distance(word.begin(), word.end()));
         if (column > lead.size() && column + 1 + width > proseColumns) {
             out << '\n' << std::string(lead.size(), ' ');

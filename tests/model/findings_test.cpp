@@ -123,6 +123,14 @@ private slots:
         QCOMPARE(querySteadyState(Trace::open(folder.path())).from.count(), 50'290'000);
     }
 
+    void uploadsAndDownloadsAroundTheLoopAreNotSteady()
+    {
+        std::string script = "0+cudaMemcpy 3000-cudaMemcpy 3000+cudaMemcpy 6000-cudaMemcpy";
+        for (int start = 6000; start < 8000; start += 100)
+            script += fmt::format("{} {}+cudaMemcpy {}-cudaMemcpy", rounds(start, 1), start + 90, start + 100);
+        QCOMPARE(steadyOf(script + " 8000+cudaMemcpy 11000-cudaMemcpy"), "6000-8000");
+    }
+
     void cheapFindingsAreDroppedAndTheRestRanked()
     {
         QCOMPARE(listOf(diagnosed(phased())), "start-up 400; steady state 200; steady state 60; ");
