@@ -6,6 +6,7 @@
 #include "model/export/table_writer.h"
 #include "model/query/trace_files.h"
 #include "views/core/text.h"
+#include "views/export/findings_page.h"
 
 #include <QClipboard>
 #include <QFileDialog>
@@ -88,6 +89,14 @@ void Exporter::saveList(const ViewState& state, std::string_view name,
     save(state, name, {"CSV table (*.csv)"}, [write, trace = state.trace()](const auto& path, const std::stop_token&) {
         writeFile(path, [&](std::ostream& out) { write(out, trace.definitions()); });
     });
+}
+
+void Exporter::saveFindingsPage(const ViewState& state)
+{
+    save(state, "report", {"Web page (*.html)", "PDF document (*.pdf)"},
+         [trace = state.trace(), scope = state.scope()](const auto& path, const std::stop_token& stop) {
+             writeFindingsPage(path, trace, scope, stop);
+         });
 }
 
 void Exporter::saveTrace(const ViewState& state)

@@ -23,6 +23,7 @@ public:
     void saveTable(const ViewState& state, const Chart& chart, const Panel& panel);
     void saveList(const ViewState& state, std::string_view name,
                   const std::function<void(std::ostream&, const Definitions&)>& write);
+    void saveFindingsPage(const ViewState& state);
     void saveTrace(const ViewState& state);
 
 signals:

@@ -3,6 +3,7 @@
 // warpline-gui --render ARGS writes a picture.
 #include "app/gui/appearance.h"
 #include "app/gui/compare/comparison_window.h"
+// warpline-gui --findings-page ARGS writes the page of `warpline analyze`.
 #include "app/gui/main_window.h"
 #include "app/gui/render_command.h"
 #include "collector/archive/journal_importer.h"
@@ -33,6 +34,8 @@ int main(int argc, char** argv)
     std::vector<std::string> arguments(argv + 1, argv + argc);
     if (!arguments.empty() && arguments.front() == "--render")
         return warpline::runRenderCommand({arguments.begin() + 1, arguments.end()});
+    if (!arguments.empty() && arguments.front() == "--findings-page")
+        return warpline::runRenderCommand({arguments.begin() + 1, arguments.end()}, warpline::renderFindingsPage);
 
     const bool align = !arguments.empty() && arguments.front() == "--align";
     if (align)

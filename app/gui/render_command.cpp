@@ -1,10 +1,12 @@
 #include "app/gui/render_command.h"
 
 #include "app/gui/option_check.h"
+#include "app/options/terminal_progress.h"
 #include "model/export/table_writer.h"
 #include "model/query/trace_files.h"
 #include "model/view/view_fit.h"
 #include "views/charts/chart.h"
+#include "views/export/findings_page.h"
 #include "views/export/picture.h"
 
 #include <QGuiApplication>
@@ -39,7 +41,18 @@ void renderChart(const RenderRequest& request)
     });
 }
 
-int runRenderCommand(const std::vector<std::string>& arguments)
+void renderFindingsPage(const RenderRequest& request)
+{
+    refuseToOverwriteTrace(request.trace.path, request.output);
+    const SavedView view = viewOf(request.scope);
+    withTrace(request.trace, [&](const Trace& trace) {
+        const Narrowed part = narrow(trace, view, request.scope);
+        const TerminalProgress progress("Analysing");
+        writeFindingsPage(request.output, part.trace, part.scope, progress.token());
+    });
+}
+
+int runRenderCommand(const std::vector<std::string>& arguments, void (*render)(const RenderRequest&))
 {
     return runCommand([&] {
         const RenderRequest request = parseRenderArguments(arguments);
@@ -54,7 +67,7 @@ int runRenderCommand(const std::vector<std::string>& arguments)
         std::array<char*, 2> values{name.data(), nullptr};
         const QGuiApplication application(count, values.data());
         std::setlocale(LC_NUMERIC, "C");
-        renderChart(request);
+        render(request);
         return 0;
     });
 }

@@ -1,4 +1,4 @@
-warpline_add_tests(warpline_cli_tests SOURCES command_line_test.cpp LIBRARIES warpline_test_support)
+warpline_add_tests(warpline_cli_tests SOURCES analyze_test.cpp command_line_test.cpp LIBRARIES warpline_test_support)
 add_dependencies(warpline_cli_tests warpline warpline-gui warpline_example)
 
 add_test(NAME relocated_install

@@ -67,6 +67,7 @@ void MainWindow::fillExportMenu(QMenu* menu)
             menu->addMenu(entry.title)->addActions(entry.exports);
     }
     menu->addSeparator();
+    menu->addAction("&Report…", this, [this] { m_exporter->saveFindingsPage(m_workspace->state()); });
     QMenu* reports = menu->addMenu("Report as CSV");
     for (const Report& entry : allReports()) {
         reports->addAction(displayText(entry.title) + "…", this,
