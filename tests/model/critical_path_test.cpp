@@ -148,6 +148,16 @@ private slots:
         COMPARE_TEXT(pathShares(trace, 1000), "a 58, cudaLaunchKernel 2, tail 10");
     }
 
+    void aStreamIsAwaitedForWorkFromBeforeTheRecording()
+    {
+        const Trace trace
+            = open({pathApiCall("cudaStreamSynchronize", 0, 42, 3),
+                    span("cuda_sync", "Stream Sync", "0/7", 1, 40, "'device':0,'stream':7,'correlation':3"),
+                    pathWork("a", 7, 0, 20, 1), pathWork("b", 7, 20, 40, 2), pathApiCall("cudaLaunchKernel", 42, 43, 4),
+                    pathWork("c", 7, 43, 50, 4)});
+        COMPARE_TEXT(pathShares(trace, 1000), "a 20, b 20, c 7, cudaLaunchKernel 1, cudaStreamSynchronize 2");
+    }
+
     void aSmallUploadThatReturnsEarlyStillWaited()
     {
         const Trace trace = open({pathApiCall("cudaLaunchKernel", 0, 2, 1), pathWork("a", 7, 2, 40, 1),

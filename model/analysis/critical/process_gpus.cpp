@@ -122,11 +122,16 @@ std::optional<GpuWork> ProcessGpus::awaitedBy(LocationId thread, const Hold& hol
     if (forStream || forEvent) {
         const auto place = forStream ? numbered(stated->device, stated->stream)
                                      : numbered(stated->awaitedDevice, stated->awaitedStream);
-        if (place && !m_streams[*place].knowsLaunches() && m_streams[*place].size() > 0)
-            return ifInCall(m_streams[*place].lastOf(m_streams[*place].size(), call.to));
         if (place) {
+            const StreamWork& target = m_streams[*place];
+            const Nanoseconds cutoff = forStream ? stated->time : *stated->recorded;
+            auto front = target.frontAt(cutoff);
+            // Work without a known launch, such as from before the recording began, may have been queued by then.
+            // It also misleads the search by launch.
+            const auto last = target.lastOf(target.size(), call.to);
+            if (last && (!target.launch(last->number) || target.launchTime(last->number) < cutoff))
+                front = laterOf(front, last);
             // By the GPU's clock, a short last piece of work can even start after the call.
-            const auto front = m_streams[*place].frontAt(forStream ? stated->time : *stated->recorded);
             return front && front->range.from >= call.to ? aheadOf(*front, hold, call.to) : ifInCall(front);
         }
         // A stream without work has no row, yet it may have waited for others.
