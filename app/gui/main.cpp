@@ -1,9 +1,9 @@
 // warpline-gui [--align] [--view FILE] [TRACE...] opens a window for each trace.
 // warpline-gui [--align] --compare BASE NEW opens the window that compares them.
 // warpline-gui --render ARGS writes a picture.
+// warpline-gui --findings-page ARGS writes the page of `warpline analyze`.
 #include "app/gui/appearance.h"
 #include "app/gui/compare/comparison_window.h"
-// warpline-gui --findings-page ARGS writes the page of `warpline analyze`.
 #include "app/gui/main_window.h"
 #include "app/gui/render_command.h"
 #include "collector/archive/journal_importer.h"

@@ -45,7 +45,7 @@ td { font-size: 13px; }
 constexpr const char* browserStyle = R"(<style>
 body { max-width: 960px; margin: 32px auto; padding: 0 16px; line-height: 1.4; overflow-wrap: break-word; }
 td[align=left] { overflow-wrap: anywhere; }
-img { max-width: 100%; }
+img { max-width: 100%; height: auto; }
 </style>
 )";
 
@@ -81,8 +81,11 @@ QString timelinePicture(const Trace& trace, const Scope& scope, const std::stop_
                                        stop);
     QBuffer png;
     image.save(&png, "PNG");
-    return paragraph(QString("<img alt=\"Timeline\" width=\"%1\" src=\"data:image/png;base64,").arg(pagedPdfWidth)
-                     + png.data().toBase64() + "\">");
+    // Without a height, Qt stretches the picture on all but its main thread.
+    return paragraph(QString(R"(<img alt="Timeline" width="%1" height="%2" src="data:image/png;base64,%3">)")
+                         .arg(pagedPdfWidth)
+                         .arg(image.height() / 2)
+                         .arg(QString::fromLatin1(png.data().toBase64())));
 }
 
 QString findingsSection(const Trace& trace, const Scope& scope, const Diagnosis& diagnosis, const std::stop_token& stop)

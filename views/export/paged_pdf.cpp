@@ -2,6 +2,7 @@
 
 #include <QAbstractTextDocumentLayout>
 #include <QBuffer>
+#include <QImage>
 #include <QPainter>
 #include <QPdfWriter>
 #include <QTextBlock>
@@ -49,7 +50,8 @@ QByteArray pagedPdf(const QString& html)
     buffer.open(QIODevice::WriteOnly);
     QPdfWriter pdf(&buffer);
     pdf.setCreator("Warpline");
-    pdf.setResolution(96);
+    // The layout scales pixels from the screen's resolution to the device's, and must leave them as they are.
+    pdf.setResolution(QImage(1, 1, QImage::Format_RGB32).logicalDpiY());
     pdf.setPageSize(QPageSize(QPageSize::A4));
     pdf.setPageMargins({15, 15, 15, 15}, QPageLayout::Millimeter);
     const double scale = static_cast<double>(pdf.width()) / pagedPdfWidth;
