@@ -68,7 +68,9 @@ QString timelinePicture(const Trace& trace, const Scope& scope, const std::stop_
 {
     const Chart& chart = findChart("timeline");
     const auto makeFigure = [&chart](const Scene& scene, const Scope& part, const std::stop_token& token) {
-        Figure figure = chart.makeFigure(scene, part, {}, token);
+        ChartOptions options;
+        options.values["waits"] = "on";
+        Figure figure = chart.makeFigure(scene, part, options, token);
         figure.height = std::min(figure.height, tallestTimeline);
         return figure;
     };
@@ -132,19 +134,19 @@ QString table(const QString& headings, const QStringList& rows)
     return html + "</table>\n";
 }
 
-QString efficiencySection(const Trace& trace, const Scope& scope, const std::stop_token& stop)
+QString efficiencySection(const char* title, const Trace& trace, const Scope& scope, const std::stop_token& stop)
 {
     QStringList rows;
     for (const Efficiency& entry : queryEfficiencies(trace, scope, stop)) {
-        const QString title = escaped(entry.title).replace(' ', "&nbsp;");
+        const QString name = escaped(entry.title).replace(' ', "&nbsp;");
         const QString value = QString::number(100 * entry.value, 'f', 1) + '%';
-        rows << cell(entry.depth == 0 ? "<b>" + title + "</b>" : QString("&nbsp;").repeated(4) + title)
+        rows << cell(entry.depth == 0 ? "<b>" + name + "</b>" : QString("&nbsp;").repeated(4) + name)
                 + cell(entry.value < acceptableEfficiency ? "<span class=\"cost\">" + value + "</span>" : value, true)
                 + cell("&nbsp; " + escaped(entry.meaning));
     }
     if (rows.empty())
         return {};
-    return "<h2>Efficiencies</h2>\n"
+    return QString("<h2>%1</h2>\n").arg(title)
         + table(cell("metric", false, "th") + cell("value", true, "th") + cell("&nbsp; a low value means", false, "th"),
                 rows);
 }
@@ -239,10 +241,19 @@ QString findingsPageHtml(const Trace& trace, const Scope& scope, const std::stop
     QString html = QString(findings_page::head) + findings_page::browserStyle
         + ("<title>" + title + "</title></head>\n<body>\n<h1>" + title + "</h1>\n")
         + paragraph(facts.join(" · ").toHtmlEscaped(), "note") + paragraph(escaped(phasesText(definitions, diagnosis)))
-        + findings_page::findingsSection(trace, scope, diagnosis, stop) + "<h2>Timeline</h2>\n"
-        + findings_page::timelinePicture(trace, scope, stop)
-        + paragraph("The tables cover all of this time, including any start-up and wind-down.", "note")
-        + findings_page::efficiencySection(trace, scope, stop);
+        + findings_page::findingsSection(trace, scope, diagnosis, stop);
+    // In a short run, start-up drowns all else in the picture and in the efficiencies.
+    const Nanoseconds steady = diagnosis.steady.length();
+    if (steady > Nanoseconds{} && steady < diagnosis.range.length() / 10 * 9) {
+        const Scope part{diagnosis.steady, scope.filter};
+        html += "<h2>The steady state</h2>\n" + findings_page::timelinePicture(trace, part, stop)
+            + findings_page::efficiencySection("Efficiencies of the steady state", trace, part, stop);
+    }
+    html += "<h2>Timeline</h2>\n" + findings_page::timelinePicture(trace, scope, stop)
+        + paragraph("Hatching marks waiting for another rank. The tables below cover all of this time, including any "
+                    "start-up and wind-down.",
+                    "note")
+        + findings_page::efficiencySection("Efficiencies", trace, scope, stop);
     for (const findings_page::PageTable& listing : listings)
         html += findings_page::reportSection(listing, trace, scope, stop);
     return html + "</body></html>\n";
