@@ -191,7 +191,7 @@ double parseSlowdownLimit(std::string_view text)
         if (const auto read = std::from_chars(number.data(), end, share); read.ec == std::errc{} && read.ptr == end)
             return share;
     }
-    throw Error(fmt::format("'{}' is no threshold. Give a percentage with its sign, such as 5% or 0.5%.", text));
+    throw Error(fmt::format("'{}' is no threshold. Give a percentage of zero or more, such as 5% or 0.5%.", text));
 }
 
 std::optional<Nanoseconds> queryFirstCallStart(const Trace& trace, const std::vector<FunctionId>& functions,

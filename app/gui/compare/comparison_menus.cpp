@@ -20,7 +20,10 @@ namespace {
 void chooseComparedTrace(QWidget* parent, const QString& title, const TraceRequest& other,
                          const std::function<void(const TraceRequest&)>& chosen)
 {
-    auto* dialog = new QFileDialog(parent, title, QString::fromStdString(other.paths.front().parent_path()));
+    // An OTF2 archive has a folder to itself, so other runs lie beside that.
+    const std::filesystem::path folder = other.paths.front().parent_path();
+    const bool isArchive = other.paths.front().extension() == ".otf2";
+    auto* dialog = new QFileDialog(parent, title, QString::fromStdString(isArchive ? folder.parent_path() : folder));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFiles);
     dialog->setNameFilters({"Traces (*.otf2 *.json *.json.gz *.sqlite *.nsys-rep *.otf)", "All files (*)"});

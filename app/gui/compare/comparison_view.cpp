@@ -115,12 +115,12 @@ void ComparisonView::refreshTable()
 void ComparisonView::showComparison(RunComparison comparison)
 {
     const TimeChange& duration = comparison.duration;
-    QString text = m_zoom.range() == m_zoom.wholeRange() ? "Whole runs: " : "In view: ";
-    if (duration.base == duration.next) {
-        text += durationText(duration.base) + " of each.";
-    } else {
-        text += durationText(duration.base) + " → " + durationText(duration.next);
-        text += duration.share() ? " (" + displayText(formatChangeShare(duration)) + ")." : ".";
+    const QString base = durationText(duration.base);
+    const QString next = durationText(duration.next);
+    QString text = "In view: " + base + (base == next ? " of each run." : " of the base, " + next + " of the new run.");
+    if (m_zoom.range() == m_zoom.wholeRange()) {
+        text = "Whole runs: " + base + " → " + next
+            + (duration.share() ? " (" + displayText(formatChangeShare(duration)) + ")." : ".");
     }
     text += comparison.isPerRank() ? " Times are exclusive. " + displayText(perRankNotice(comparison))
                                    : " Times are exclusive, summed over all threads and streams.";

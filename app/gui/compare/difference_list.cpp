@@ -100,8 +100,8 @@ DifferenceModel::DifferenceModel(const ViewState& state)
                 {"Base time", 6},
                 {"New time", 6},
                 {"Change", 6},
-                {"Share", 6},
-                {"Faster | slower", 8, 3}}
+                {"Share", 7},
+                {"Size of change", 8, 3}}
 {
 }
 

@@ -1,6 +1,7 @@
 #include "app/gui/compare/run_strip.h"
 
 #include "views/charts/chart.h"
+#include "views/core/legend.h"
 #include "views/core/text.h"
 #include "views/timeline/timeline_panel.h"
 
@@ -18,6 +19,7 @@ RunStrip::RunStrip(ViewState& state, CoupledZoom& zoom, std::size_t side, int gu
     , m_zoom(zoom)
     , m_side(side)
     , m_gutter(gutter)
+    , m_legend(groupsInUse(state.definitions()))
     , m_timeline(static_cast<TimelinePanel*>(openChart(findChart("timeline"), state)))
     , m_anchorLine(new QFrame(this))
 {
@@ -52,7 +54,10 @@ void RunStrip::placeTimeline()
     const int left = qRound(axis().x(visible.from));
     const int plotWidth = std::max(qRound(axis().x(visible.to)) - left, 1);
     const int ownGutter = m_timeline->plot().left();
-    m_timeline->setGeometry(left - ownGutter, 0, ownGutter + plotWidth + m_state.scene().line(), height());
+    // A narrow timeline wraps its legend. The added lines go out of sight, so that the rows keep their height.
+    const Scene& scene = m_state.scene();
+    const int wrapped = legendHeight(scene, m_legend, plotWidth) - legendHeight(scene, m_legend, qRound(axis().width));
+    m_timeline->setGeometry(left - ownGutter, 0, ownGutter + plotWidth + scene.line(), height() + wrapped);
     m_timeline->setVisible(visible.length() > Nanoseconds{0});
 
     const bool isAligned = m_zoom.anchor(0) + m_zoom.anchor(1) > Nanoseconds{0};

@@ -35,6 +35,7 @@ private:
     CoupledZoom& m_zoom;
     std::size_t m_side;
     int m_gutter;
+    std::vector<Group> m_legend;
     TimelinePanel* m_timeline;
     QFrame* m_anchorLine;
     QPointF m_pressPoint; ///< On the screen, since the timeline moves under the pointer.

@@ -34,8 +34,10 @@ private slots:
                 window.reset(found);
         }
         QVERIFY(window);
-        QTRY_VERIFY_WITH_TIMEOUT(window->view() && !window->view()->isBusy(), 30'000);
+        QTRY_VERIFY_WITH_TIMEOUT(!window->isLoading(), 30'000);
+        QVERIFY2(window->view(), qPrintable(window->findChild<QLabel*>("error")->text()));
         ComparisonView& view = *window->view();
+        QTRY_VERIFY(!view.isBusy());
         auto* list = view.findChild<ListView*>("differences");
         QCOMPARE(columnTexts(*list, DifferenceModel::Name), QStringList({"solve", "main"}));
 
@@ -64,6 +66,19 @@ private slots:
         // The shorter run does not hold back the zoom.
         turnWheel(&upper, upper.plot().center(), {0, -2400}, Qt::ControlModifier);
         QVERIFY(view.state(1).range() == view.state(1).definitions().wholeRange());
+
+        for (const int side : {0, 1}) {
+            const Nanoseconds time{500 + side};
+            view.state(side).setAnnotations({.markers = {{.range = {time, time}, .text = "warm", .own = true}}});
+        }
+        view.alignByMarker();
+        for (int asked = 0; asked < 2; ++asked)
+            QTest::keyClick(view.findChildren<QDialog*>().last()->findChild<QLineEdit*>(), Qt::Key_Return);
+        QCOMPARE(view.zoom().anchor(0).count(), 500);
+        QCOMPARE(view.zoom().anchor(1).count(), 501);
+
+        QVERIFY(driver.choose({"View", "Theme", "Dark"}));
+        QTRY_VERIFY(view.state(1).scene().theme.dark);
     }
 
     void namesTheTraceThatItCannotOpen()
