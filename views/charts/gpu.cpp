@@ -25,7 +25,7 @@ void fillDeviceTimeRows(SummaryTable& table, const std::stop_token& stop)
 {
     table.columns = {{"rank", "Rank"},
                      {"device", "Device"},
-                     {"busy_ratio", "Busy", ColumnKind::Ratio},
+                     {"busy_ratio", "Busy / span", ColumnKind::Ratio},
                      {"compute_ns", "Compute", ColumnKind::Duration, 2},
                      {"communication_ns", "Communication", ColumnKind::Duration, 3},
                      {"overlapped_ns", "Overlapped", ColumnKind::Duration, 4},
@@ -106,8 +106,9 @@ void fillGapFillerRows(SummaryTable& table, const std::stop_token& stop)
 void fillGpuTimeTable(SummaryTable& table, const ChartOptions& options, const std::stop_token& stop)
 {
     constexpr std::array fills{fillDeviceTimeRows, fillIdleCauseRows, fillGapFillerRows};
-    fills.at(chosenPlace(gpuRowsOption(), options))(table, stop);
-    table.note = rangeText(table.scope.range);
+    const std::size_t rows = chosenPlace(gpuRowsOption(), options);
+    fills.at(rows)(table, stop);
+    table.note = rangeText(table.scope.range) + (rows == 0 ? "" : " · summed over streams");
     if (table.trace.definitions().kernels + table.trace.definitions().copies == 0)
         table.emptyReason = "This trace has no GPU work";
 }
