@@ -77,7 +77,7 @@ private slots:
         driver.press(Qt::Key_I, Qt::ControlModifier);
         QTRY_VERIFY(firstLink(driver));
         const Panel& findings = *driver.panel("findings");
-        driver.state().zoomTo({1ms, 2ms});
+        driver.state().zoomTo({Nanoseconds(1'000'000), Nanoseconds(2'000'000)});
         QTest::keyClick(findings.findChild<QCheckBox*>(), Qt::Key_Space);
         QTest::mouseClick(findings.findChild<QToolButton*>(), Qt::LeftButton);
         QVERIFY(!firstLink(driver) && labelStarting(findings, "The analysis was stopped"));
