@@ -44,6 +44,7 @@ QToolTip { background: @base; color: @text; border: 1px solid @border; padding: 
 [role="page"] { background: @base; }
 [role="card"] { background: @base; border: 1px solid @border; }
 [role="body"] { background: @base; border: 1px solid @border; border-top: none; }
+[role="footer"] { border-top: 1px solid @border; }
 [role="banner"] { background: @base; border: 1px solid @warning; margin: 6px 6px 0 6px; }
 [role="notice"] { background: @highlight; border: 1px solid @border; margin: 6px 6px 0 6px; }
 QToolButton[role="offer"] { background: @base; border: 1px solid @accent; border-radius: 4px; padding: 2px 8px; }

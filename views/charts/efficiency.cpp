@@ -14,7 +14,7 @@ void fillEfficiencyTable(SummaryTable& table, const ChartOptions&, const std::st
     table.columns = {{"title", "Metric"},
                      {"value", "Value", ColumnKind::Ratio},
                      {"metric", {}, ColumnKind::Label, neverShown},
-                     {"meaning", "Meaning", ColumnKind::Label, neverShown}};
+                     {"meaning", "When low", ColumnKind::Label, neverShown}};
     for (const Efficiency& entry : queryEfficiencies(table.trace, table.scope, stop)) {
         const auto place = static_cast<double>(table.rows.size());
         table.rows.push_back({.cells = {labelCell(entry.title, place), {entry.value}, {entry.metric}, {entry.meaning}},

@@ -79,7 +79,7 @@ QWidget* createFindingsPage(const ViewState& state, const Diagnosis& diagnosis,
         card->addLine(findingProse(findingCostText(definitions, diagnosis, finding)), "muted");
         card->addLine(findingProse(finding.sentence), "value");
         for (const Evidence& evidence : finding.evidence)
-            card->addLine(findingProse(evidence.label), "link", [follow, evidence] { follow(evidence); });
+            card->addLine("Show: " + findingProse(evidence.label), "link", [follow, evidence] { follow(evidence); });
         if (!finding.advice.empty())
             card->addLine("To try: " + findingProse(finding.advice), "muted");
         if (!finding.caveat.empty())

@@ -39,6 +39,23 @@ std::optional<LaneId> firstLaneOfRank(const Definitions& definitions, ProcessId 
     return first;
 }
 
+/// Lets `ranks` pass, and only them if they would else be too far apart to be seen at once.
+Filter withRanksTogether(const Definitions& definitions, Filter filter, const std::vector<ProcessId>& ranks)
+{
+    constexpr std::ptrdiff_t mostRowsTogether = 16;
+    for (const ProcessId rank : ranks) {
+        if (!filter.hasRank(rank))
+            filter.ranks.insert(std::ranges::lower_bound(filter.ranks, rank), rank);
+    }
+    const auto isSpanned = [&](const Location& row) {
+        return row.lanes > 0 && row.process >= ranks.front() && row.process <= ranks.back()
+            && filter.hasRank(row.process);
+    };
+    if (ranks.size() > 1 && std::ranges::count_if(definitions.locations, isSpanned) > mostRowsTogether)
+        filter.ranks = ranks;
+    return filter;
+}
+
 } // namespace
 
 FindingsPanel::FindingsPanel(ViewState& state)
@@ -86,7 +103,8 @@ QWidget* FindingsPanel::createBar()
     m_visibleRange->setToolTip("Analyse the visible range under the filter, instead of the whole run");
     connect(m_visibleRange, &QCheckBox::clicked, this, [this](bool on) { setOption("scope", on ? "visible" : ""); });
 
-    auto* bar = new QWidget;
+    auto* bar = new QFrame;
+    bar->setProperty("role", "footer");
     auto* row = new QHBoxLayout(bar);
     row->setContentsMargins(line * 2 / 3, line / 5, line / 2, line / 5);
     row->addWidget(m_status, 1);
@@ -98,7 +116,7 @@ QWidget* FindingsPanel::createBar()
 
 QSize FindingsPanel::sizeHint() const
 {
-    return {34 * scene().line(), 15 * scene().line()};
+    return {34 * scene().line(), 18 * scene().line()};
 }
 
 bool FindingsPanel::followsView() const
@@ -196,11 +214,7 @@ void FindingsPanel::showEvidence(const Evidence& evidence)
 {
     const QScopedValueRollback showing(m_showingEvidence, true);
     state().attempt([&] {
-        Filter filter = state().filter();
-        for (const ProcessId rank : evidence.ranks) {
-            if (!filter.hasRank(rank))
-                filter.ranks.insert(std::ranges::lower_bound(filter.ranks, rank), rank);
-        }
+        Filter filter = withRanksTogether(state().definitions(), state().filter(), evidence.ranks);
         if (evidence.call)
             filter = widenedToShow(state().trace(), filter, queryCall(state().trace(), *evidence.call));
         state().restore({evidence.range, filter}, state().annotations(),
