@@ -69,7 +69,6 @@ QWidget* createFindingsPage(const ViewState& state, const Diagnosis& diagnosis,
     const int line = state.scene().line();
     const Definitions& definitions = state.definitions();
     auto* page = new QWidget;
-    page->setProperty("role", "page");
     auto* list = new QVBoxLayout(page);
     list->setContentsMargins(line * 2 / 3, line / 2, line / 2, line / 2);
     list->setSpacing(line * 3 / 4);

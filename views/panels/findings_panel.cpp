@@ -71,6 +71,7 @@ FindingsPanel::FindingsPanel(ViewState& state)
     layout->setSpacing(0);
     layout->addWidget(m_scrollArea, 1);
     layout->addWidget(createBar());
+    setPage(new QWidget);
     m_copy = addAction("Copy Findings", this, [this] {
         QGuiApplication::clipboard()->setText(diagnosisAsPlainText(this->state().definitions(), *m_diagnosis));
     });
@@ -149,7 +150,7 @@ void FindingsPanel::chooseScope()
     m_diagnosis.reset();
     m_stopped = false;
     m_job.cancel();
-    setPage(nullptr);
+    setPage(new QWidget);
     schedule();
 }
 
@@ -206,8 +207,8 @@ void FindingsPanel::setPage(QWidget* page)
     // The old page may hold the link that is being clicked.
     if (QWidget* old = m_scrollArea->takeWidget())
         old->deleteLater();
-    if (page)
-        m_scrollArea->setWidget(page);
+    page->setProperty("role", "page");
+    m_scrollArea->setWidget(page);
 }
 
 void FindingsPanel::showEvidence(const Evidence& evidence)
