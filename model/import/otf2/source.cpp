@@ -182,8 +182,7 @@ private:
                   };
             // Extra lanes need a first one, whose file may be lost.
             const bool extra = !lanes.empty() && lanes.front().firstTicks;
-            lanes.push_back(
-                {files.firstTime, readMore, {m_catalogue, strings, m_clock, location, builder, extra}});
+            lanes.push_back({files.firstTime, readMore, {m_catalogue, strings, m_clock, location, builder, extra}});
         }
         mergeLanes(lanes, m_clock);
     }
