@@ -9,9 +9,10 @@
 namespace warpline {
 
 /// For the help of `warpline`, which cannot load the list in views/charts without Qt.
-inline constexpr std::array chartNames{"timeline",  "call-stack", "summary-timeline", "counters", "radar",  "functions",
-                                       "processes", "kernels",    "transfers",        "messages", "matrix", "call-tree",
-                                       "io",        "overview"};
+inline constexpr std::array chartNames{
+    "timeline",  "call-stack", "summary-timeline", "counters", "radar",  "functions",
+    "processes", "kernels",    "transfers",        "messages", "matrix", "call-tree",
+    "io",        "overview",   "efficiency",       "waits",    "gpu",    "critical-path"};
 
 /// `TRACE` and `--align`, as typed.
 struct TraceArgument {
