@@ -98,7 +98,9 @@ bool TimelinePanel::anyTimelineShows(LaneId lane) const
     while (root->parentWidget())
         root = root->parentWidget();
     return std::ranges::any_of(root->findChildren<TimelinePanel*>(), [&](const TimelinePanel* timeline) {
-        const Row* row = timeline->isVisible() ? timeline->m_layout->rowOf(lane) : nullptr;
+        // A comparison also holds the timeline of another trace, whose lanes are not these.
+        const Row* row
+            = timeline->isVisible() && &timeline->state() == &state() ? timeline->m_layout->rowOf(lane) : nullptr;
         return row && !row->folded;
     });
 }
