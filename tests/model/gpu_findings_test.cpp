@@ -81,7 +81,9 @@ private Q_SLOTS:
         QVERIFY(!planted.empty());
         QCOMPARE(std::string(planted[0].kind), kind);
         const double cost = std::chrono::duration<double, std::milli>(planted[0].cost).count();
-        QVERIFY2(cost > 0.7 * saved && cost < 1.1 * saved, planted[0].sentence.c_str());
+        // The gain of pinned memory is a cautious guess, since the planted run has no pinned copy to go by.
+        QVERIFY2(cost > (kind == "pageable-copies" ? 0.6 : 0.8) * saved && cost < 1.1 * saved,
+                 planted[0].sentence.c_str());
         QVERIFY(planted[0].evidence.at(0).call);
         for (const Finding& finding : findingsOf(kind + "-mended"))
             QVERIFY2(finding.kind != kind, finding.sentence.c_str());

@@ -10,6 +10,8 @@ using namespace std::chrono_literals;
 constexpr Nanoseconds startLatency = 30us;
 /// Work and gaps below this are of the size of a launch with a framework's own overhead.
 constexpr Nanoseconds launchScale = 100us;
+/// A wait may seem to end this long before the work that it waits for, since the two clocks differ.
+constexpr Nanoseconds clockSlack = 5us;
 
 bool isHostCopy(Activity activity)
 {
@@ -65,7 +67,13 @@ public:
         });
         m_needsResults |= m_before.operation.direction == Direction::DtoH;
         m_needsResults |= m_after.operation.direction == Direction::DtoH;
-        host.stretches(thread, rest, [&](const HostStretch& stretch) { chargeStretch(stretch, lane); });
+        if (!m_needsResults) {
+            const TimeRange onset{std::max(m_whole.from - clockSlack, 0ns), m_whole.from + 1ns};
+            host.stretches(thread, onset, [&](const HostStretch& stretch) { noteLead(stretch, lane); });
+            // What lies before the window has had its share.
+            m_lead = std::max(m_lead - (m_inside.from - m_whole.from), 0ns);
+        }
+        host.stretches(thread, rest, [&](const HostStretch& stretch) { chargeStretch(stretch); });
     }
 
 private:
@@ -96,7 +104,20 @@ private:
         return afterCopy ? std::optional(m_before.activity) : std::nullopt;
     }
 
-    void chargeStretch(const HostStretch& stretch, const Lane& lane)
+    /// For a stretch at the time when the device ran out of work.
+    void noteLead(const HostStretch& stretch, const Lane& lane)
+    {
+        const HostRole role = m_context.role(stretch.function);
+        if (role != HostRole::Sync && role != HostRole::BlockingCopy)
+            return;
+        if (const auto cause = causeOfStall(role, true)) {
+            m_lead = std::max(m_lead, m_whole.from - Nanoseconds(lane.times[stretch.endRecord - 1]));
+            m_leadCause = *cause;
+            m_ledger[*cause].functions.add(stretch, 0ns);
+        }
+    }
+
+    void chargeStretch(const HostStretch& stretch)
     {
         const Nanoseconds length = stretch.range.length();
         const HostRole role = m_context.role(stretch.function);
@@ -108,16 +129,11 @@ private:
             return;
         }
         if (role == HostRole::Sync || role == HostRole::BlockingCopy || role == HostRole::AsyncCopy) {
-            const bool first = stretch.range.from == m_whole.from;
-            if (const auto cause = causeOfStall(role, first)) {
+            if (const auto cause = causeOfStall(role, stretch.range.from == m_whole.from)) {
                 // A longer call waits for another device, unless it moves pageable memory through a staging buffer.
                 const bool stages = role != HostRole::Sync
                     && (cause == Activity::PageableCopy || cause == Activity::BlockingPageableCopy);
                 book(*cause, stages ? length : std::min(length, launchScale), &stretch);
-                if (first && role != HostRole::AsyncCopy && !m_needsResults) {
-                    m_lead = m_whole.from - Nanoseconds(lane.times[stretch.endRecord - 1]);
-                    m_leadCause = *cause;
-                }
                 return;
             }
             if (role != HostRole::AsyncCopy)
