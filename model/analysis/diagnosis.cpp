@@ -120,8 +120,9 @@ std::string checkedText(const Definitions& definitions)
     }
     if (checks.empty())
         return "The checks need several ranks or a GPU. The function summary shows where the time goes.";
-    return fmt::format("Checked: {}. None costs 5% of the steady state, or 10% of the whole in start-up or wind-down.",
-                       fmt::join(checks, "; "));
+    return fmt::format(
+        "Checked: {}. No pattern costs 5% of the steady state, or 10% of the whole in start-up or wind-down.",
+        fmt::join(checks, "; "));
 }
 
 std::string evidenceOptions(const Definitions& definitions, const Evidence& evidence)

@@ -8,6 +8,10 @@
 
 #include <map>
 
+namespace warpline {
+std::vector<Finding> findGpuFaults(const Trace& trace, const Scope& scope, const std::stop_token& stop);
+}
+
 namespace warpline::test {
 namespace {
 
@@ -37,6 +41,24 @@ std::string findingsOfSteps(std::string_view call, int hostWork, bool readsBack)
     for (const auto& [kind, cost] : costs)
         text += fmt::format("{} {};", kind, cost);
     return text;
+}
+
+/// The findings for kernels of `kernel` microseconds, with a gap for each of the host's calls between them.
+std::vector<Finding> findingsOfGaps(int kernel, const std::vector<std::pair<std::string, int>>& calls)
+{
+    spelled::Events events;
+    int now = 0;
+    for (std::size_t i = 0; i <= calls.size(); ++i) {
+        events.push_back(spelled::span("kernel", "solve", "0/7", now, kernel, "'device':0,'stream':7"));
+        if (i == calls.size())
+            break;
+        const auto& [name, length] = calls[i];
+        events.push_back(
+            spelled::span(name.starts_with("cuda") ? "cuda_runtime" : "cpu_op", name, "9/9", now + kernel, length));
+        now += kernel + length;
+    }
+    const Trace trace = spelled::open(events);
+    return findGpuFaults(trace, {trace.definitions().wholeRange()}, {});
 }
 
 } // namespace
@@ -112,6 +134,56 @@ private Q_SLOTS:
         const Finding first = queryDiagnosis(trace, {trace.definitions().wholeRange()}).findings.at(0);
         QCOMPARE(std::string(first.kind), "exposed-communication");
         QCOMPARE(first.cost.count(), 20'000'000);
+    }
+
+    void aHandfulOfGapsIsNoStarvationUnlessItIsMuchOfALongRun()
+    {
+        QVERIFY(findingsOfGaps(1000, {4, {"load", 2000}}).empty());
+        QCOMPARE(findingsOfGaps(1000, {5, {"load", 2000}}).at(0).cost.count(), 10'000'000);
+        QCOMPARE(findingsOfGaps(100'000, {1, {"load", 200'000}}).at(0).cost.count(), 200'000'000);
+        QVERIFY(findingsOfGaps(300'000, {1, {"load", 200'000}}).empty());
+    }
+
+    void oneLongGapAmongShortOnesIsNoStarvation()
+    {
+        std::vector<std::pair<std::string, int>> calls(10, {"load", 200});
+        calls[3].second = 5000;
+        QVERIFY(findingsOfGaps(1000, calls).empty());
+    }
+
+    void starvationThatIsSpreadOverManyFunctionsMustCostMore()
+    {
+        std::vector<std::pair<std::string, int>> calls;
+        calls.reserve(10);
+        for (int i = 0; i < 10; ++i)
+            calls.emplace_back(fmt::format("step{}", i), 200);
+        QVERIFY(findingsOfGaps(2500, calls).empty());
+        QCOMPARE(findingsOfGaps(1000, calls).at(0).title, "The GPU waits for the host");
+        QCOMPARE(findingsOfGaps(2500, {10, {"load", 200}}).at(0).title, "The GPU waits for load");
+    }
+
+    void namesLoseTheirVersionsAndSerialNumbers()
+    {
+        QCOMPARE(findingsOfGaps(1000, {6, {"cudaMalloc_v3020", 500}}).at(0).title, "The GPU waits for cudaMalloc");
+        QCOMPARE(findingsOfGaps(1000, {6, {"load_v2", 500}}).at(0).title, "The GPU waits for load_v2");
+        std::vector<std::pair<std::string, int>> calls;
+        calls.reserve(6);
+        for (int i = 0; i < 6; ++i)
+            calls.emplace_back(fmt::format("norm, seq = {0}, op_id = {0}", i), 500);
+        QCOMPARE(findingsOfGaps(1000, calls).at(0).title, "The GPU waits for norm");
+    }
+
+    void theLongestCommunicationIsTheCallAndNotItsGap()
+    {
+        spelled::Events events;
+        for (int now = 0; now < 12'000; now += 4000) {
+            events.push_back(spelled::span("kernel", "solve", "0/7", now, 1000, "'device':0,'stream':7"));
+            events.push_back(spelled::span("cpu_op", "MPI_Send", "9/9", now + 2000, 500));
+        }
+        const Trace trace = spelled::open(events);
+        const Finding finding = findGpuFaults(trace, {trace.definitions().wholeRange()}, {}).at(0);
+        QVERIFY2(finding.evidence.at(0).label.starts_with("The longest communication: 500 µs"),
+                 finding.evidence[0].label.c_str());
     }
 
     void aWaitForAResultIsNotNeedless() { QCOMPARE(findingsOfSteps("cudaMemcpy", 500, true), "starved-gpu 9500;"); }

@@ -298,6 +298,27 @@ private slots:
                         "4.00 µs more in solve");
     }
 
+    void aCopyThatOnlyWaitsForTheGpuIsNotTheCause()
+    {
+        for (const bool longerKernel : {true, false}) {
+            Run run(2);
+            const OTF2_RegionRef copy = run.writer().region("cuMemcpyDtoH_v2", OTF2_PARADIGM_CUDA);
+            for (const std::uint32_t rank : {0, 1}) {
+                const std::uint64_t end = 1000 + rank * 2000;
+                run.calls(run.writer().addStream(rank, 0, "CUDA[0:7]"),
+                          fmt::format("{}+relax {}-relax", longerKernel ? 0 : end - 1000, end));
+                OTF2_EvtWriter_Enter(run.events(rank), nullptr, 0, copy);
+                OTF2_EvtWriter_Leave(run.events(rank), nullptr, end, copy);
+                run.collective({rank, end, 3000});
+            }
+            const Trace trace = run.open();
+            const Finding finding = findLateRanks(trace, {trace.definitions().wholeRange()}, {}).at(0);
+            COMPARE_TEXT(finding.title, longerKernel ? "Rank 1 is overloaded" : "Rank 1 is held up by its GPU");
+            VERIFY_CONTAINS(finding.sentence, "waits 2.00 µs longer for its GPU in cuMemcpyDtoH,");
+            QCOMPARE(finding.sentence.find("2.00 µs more in relax") != std::string::npos, longerKernel);
+        }
+    }
+
     void anImbalanceThatMovesIsBlamedOnNoOneRank()
     {
         COMPARE_TEXT(findingsText(steps([](auto rank, auto step) { return rank == step % 4 ? 1500 : 1000; })),

@@ -4,7 +4,6 @@
 #include <re2/re2.h>
 
 namespace warpline::gpu {
-namespace {
 
 HostRole hostRoleOf(const Function& function)
 {
@@ -36,7 +35,16 @@ HostRole hostRoleOf(const Function& function)
     }
 }
 
-} // namespace
+std::string spokenName(const Function& function)
+{
+    static const RE2 version(R"((_v\d+|_ptsz|_ptds)+$)");
+    static const RE2 numbers(", (seq|op_id|sizes) = .*");
+    std::string name = function.shortName;
+    if (function.group == Group::CudaApi || function.group == Group::Synchronisation)
+        RE2::Replace(&name, version, "");
+    RE2::Replace(&name, numbers, "");
+    return name;
+}
 
 Context::Context(const Trace& opened, TimeRange range, const std::stop_token& stop)
     : trace(opened)

@@ -6,27 +6,43 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 namespace warpline {
 namespace gpu {
 namespace {
 
+constexpr std::string_view unrecordedCode = "code that was not recorded";
+
+/// The largest first. Functions that a sentence would call the same are one.
+std::vector<std::pair<std::string, Nanoseconds>> totalsByName(const Definitions& definitions,
+                                                              const StretchTotals& totals)
+{
+    std::map<std::string, Nanoseconds> sums;
+    for (const auto& [function, entry] : totals.entries)
+        sums[function == FunctionId::None ? std::string(unrecordedCode) : spokenName(definitions[function])]
+            += entry.total;
+    std::vector<std::pair<std::string, Nanoseconds>> sorted(sums.begin(), sums.end());
+    std::ranges::stable_sort(sorted, std::greater{}, [](const auto& entry) { return entry.second; });
+    return sorted;
+}
+
 void nameFunctions(const Definitions& definitions, const StretchTotals& totals, std::int64_t devices, Tally& tally)
 {
-    const std::vector<StretchTotals::Entry> entries = totals.largestFirst();
+    const auto entries = totalsByName(definitions, totals);
     Nanoseconds rest{};
-    for (const StretchTotals::Entry& entry : entries)
-        rest += entry.total;
+    for (const auto& [name, total] : entries)
+        rest += total;
     const Nanoseconds all = rest;
+    tally.spread = entries.empty() || entries[0].second * 5 < all * 2;
+    if (!tally.spread && entries[0].first != unrecordedCode)
+        tally.chiefFunction = entries[0].first;
     std::vector<std::string> names;
-    for (std::size_t i = 0; i < std::min<std::size_t>(entries.size(), 3) && entries[i].total * 20 >= entries[0].total;
-         ++i) {
-        const FunctionId function = entries[i].longest.function;
-        const bool recorded = function != FunctionId::None;
-        const std::string name = recorded ? definitions[function].shortName : "code that was not recorded";
-        names.push_back(fmt::format("{} ({})", name, formatDuration(entries[i].total / devices)));
-        rest -= entries[i].total;
-        if (i == 0 && recorded && entries[i].total * 5 >= all * 2)
-            tally.chiefFunction = name;
+    for (const auto& [name, total] : entries) {
+        if (names.size() == 3 || total * 20 < entries[0].second)
+            break;
+        names.push_back(fmt::format("{} ({})", name, formatDuration(total / devices)));
+        rest -= total;
     }
     if (rest * 10 > all)
         names.push_back(fmt::format("other functions ({})", formatDuration(rest / devices)));
@@ -73,6 +89,8 @@ std::optional<Finding> findingOf(const Rule& rule, const Context& context, const
     tally.gpu = devices == 1 ? "The GPU" : fmt::format("On average, each of {} GPUs", devices);
     const Definitions& definitions = context.trace.definitions();
     nameFunctions(definitions, functions, devices, tally);
+    if (tally.spread && tally.cost < context.window.length() * rule.leastShareIfSpread)
+        return std::nullopt;
 
     const TimeRange shown = example->example;
     const Nanoseconds margin = std::max<Nanoseconds>(shown.length(), std::chrono::microseconds(50));
@@ -83,7 +101,8 @@ std::optional<Finding> findingOf(const Rule& rule, const Context& context, const
     // For a gap that the host made, the culprit says more than the kernel that came late.
     if (rule.accounts.back() > Activity::OtherWork && !example->functions.entries.empty()) {
         const HostStretch culprit = example->functions.largestFirst().front().longest;
-        if (const auto call = culprit.call(context.trace.index()); call && shown.contains(culprit.range.from))
+        if (const auto call = culprit.call(context.trace.index());
+            call && sharedPart(shown, culprit.range).length() > Nanoseconds{})
             evidence.call = call;
     }
     auto words = rule.words(tally);

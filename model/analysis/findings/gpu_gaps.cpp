@@ -156,7 +156,10 @@ private:
         account.idle += time;
         if (stretch)
             account.functions.add(*stretch, time);
-        if (cause > Activity::OtherWork && !std::exchange(m_noted[indexOf(cause)], true))
+        // The gap may be far longer than the communication in it, which follows the call's wait for its partner.
+        if (cause == Activity::Mpi && stretch)
+            account.note({stretch->range.to - time, stretch->range.to}, m_after.operation.call);
+        else if (cause > Activity::OtherWork && !std::exchange(m_noted[indexOf(cause)], true))
             account.note(m_inside, m_after.operation.call);
     }
 

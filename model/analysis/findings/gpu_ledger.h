@@ -31,6 +31,11 @@ inline constexpr std::size_t activityCount = indexOf(Activity::Host) + 1;
 /// What a host function does, as far as a GPU is concerned.
 enum class HostRole : std::uint8_t { Work, Mpi, Sync, BlockingCopy, AsyncCopy, GraphLaunch, Ignored };
 
+HostRole hostRoleOf(const Function& function);
+
+/// The name for a sentence: without the version of a runtime's call, or the numbers that PyTorch gives each range.
+std::string spokenName(const Function& function);
+
 /// What the ledgers of all devices need.
 struct Context {
     Context(const Trace& opened, TimeRange range, const std::stop_token& stop);

@@ -8,6 +8,7 @@ namespace warpline::gpu {
 namespace {
 
 /// Fewer are no pattern.
+constexpr std::uint64_t fewestGaps = 5;
 constexpr std::uint64_t fewestRepeats = 8;
 constexpr std::uint64_t fewestSmallOperations = 32;
 
@@ -36,6 +37,15 @@ double shareIfPinned(const Ledger& ledger)
     return std::clamp(speed / fastestUsualLink, 1 / usualPinnedGain, 1.0);
 }
 
+/// Any program pauses now and then to set something up. That matters only if it takes much of a run that one notices.
+Nanoseconds starvation(const Ledger& ledger)
+{
+    const Account& gaps = ledger[Activity::Host];
+    const bool pattern = gaps.count >= fewestGaps && gaps.example.length() * 3 < gaps.idle * 2;
+    const bool weighty = gaps.idle >= std::max<Nanoseconds>(ledger.window.length() / 3, std::chrono::milliseconds(100));
+    return pattern || weighty ? gaps.idle : Nanoseconds{};
+}
+
 using Words = std::pair<std::string, std::string>;
 
 std::string sizeOf(std::uint64_t bytes)
@@ -51,12 +61,7 @@ const std::vector<Rule>& rules()
     static const std::vector<Rule> all{
         {"starved-gpu",
          {Host},
-         [](const Ledger& ledger) {
-             // Any program pauses once to set something up.
-             const Nanoseconds longest = ledger[Host].example.length();
-             const bool once = longest * 5 >= ledger[Host].idle * 4 && longest * 5 < ledger.window.length();
-             return once ? Nanoseconds{} : ledger[Host].idle;
-         },
+         starvation,
          "The longest gap",
          "Make that host work faster, or do it while the GPU runs: prepare the next step ahead or on other threads. "
          "Allocate buffers once and reuse them.",
@@ -65,7 +70,8 @@ const std::vector<Rule>& rules()
                                                : "The GPU waits for " + sum.chiefFunction,
                      fmt::format("{} is starved of work and idle for {}, in {}, while the host is in {}.", sum.gpu,
                                  formatDuration(sum.lost), formatCount(sum.count, "gap"), sum.functions)};
-         }},
+         },
+         0.1},
         {"launch-bound",
          {Launch},
          [](const Ledger& ledger) { return lostTo(ledger[Launch], fewestSmallOperations); },
@@ -108,8 +114,7 @@ const std::vector<Rule>& rules()
          },
          "The longest copy",
          "Copy from pinned memory with cudaMemcpyAsync on a stream of its own while kernels work on other data, or "
-         "keep "
-         "the data on the GPU.",
+         "keep the data on the GPU.",
          [](const Tally& sum) -> Words {
              return {"Blocking copies hold up the GPU",
                      fmt::format("{} stops computing for {} ({}). Overlapping them with kernels would save up to {}.",

@@ -22,6 +22,7 @@ struct Tally {
     std::string gpu; ///< The subject of a sentence.
     std::string functions; ///< "load (12 ms) and parse (3 ms)".
     std::string chiefFunction; ///< If one stands out.
+    bool spread = true; ///< No function stands out, nor does the code that was not recorded.
 };
 
 struct Rule {
@@ -31,6 +32,7 @@ struct Rule {
     std::string_view example;
     std::string_view advice;
     std::pair<std::string, std::string> (*words)(const Tally&); ///< The title and the sentence.
+    double leastShareIfSpread = 0; ///< Of the phase.
 };
 
 const std::vector<Rule>& rules();

@@ -1,5 +1,6 @@
 #include "model/analysis/findings/lateness.h"
 
+#include "model/analysis/findings/gpu_ledger.h"
 #include "model/index/index.h"
 #include "model/query/calls.h"
 #include "model/report/units.h"
@@ -26,7 +27,7 @@ std::string nameOf(const Definitions& definitions, const Split& split, std::size
 std::string placeOf(const Definitions& definitions, FunctionId function)
 {
     return function == FunctionId::None ? "outside all recorded calls"
-                                        : fmt::format("in {}", definitions[function].shortName);
+                                        : fmt::format("in {}", gpu::spokenName(definitions[function]));
 }
 
 Evidence evidenceOf(const Trace& trace, const Wait& wait)
@@ -91,6 +92,50 @@ std::vector<LocationId> firstThreadOf(const Trace& trace, ProcessId rank)
     return {};
 }
 
+std::vector<LocationId> streamsOf(const Trace& trace, ProcessId rank)
+{
+    std::vector<LocationId> streams;
+    const auto locations = trace.index().locationsOf(rank);
+    for (std::size_t i = locations.first; i < locations.second; ++i) {
+        if (trace.definitions().locations[i].kind == LocationKind::Stream)
+            streams.push_back(static_cast<LocationId>(i));
+    }
+    return streams;
+}
+
+bool waitsForGpu(const Definitions& definitions, FunctionId id)
+{
+    if (id == FunctionId::None)
+        return false;
+    const gpu::HostRole role = gpu::hostRoleOf(definitions[id]);
+    return role == gpu::HostRole::Sync || role == gpu::HostRole::BlockingCopy || role == gpu::HostRole::AsyncCopy;
+}
+
+/// Says what lies behind a host's excess in a call that waits for the GPU, and mends the title and advice to suit.
+std::string causeOnGpu(const Trace& trace, TimeRange range, const Split& split, const Excess& host, Finding& finding,
+                       const std::stop_token& stop)
+{
+    const Definitions& definitions = trace.definitions();
+    const std::string name = nameOf(definitions, split, split.slowest);
+    const std::string waits = fmt::format("{} waits {} longer for its GPU {}", name, formatDuration(host.time),
+                                          placeOf(definitions, host.function));
+    if (streamsOf(trace, split.parties[split.slowest].rank).empty())
+        return waits + ".";
+    const Excess device
+        = excessOf(trace, range, split, stop, [&](const Party& party) { return streamsOf(trace, party.rank); });
+    if (device.time >= host.time / 3) {
+        return fmt::format("{}, because the GPU spends {} more {}.", waits, formatDuration(device.time),
+                           placeOf(definitions, device.function));
+    }
+    if (device.total >= host.time / 3)
+        return fmt::format("{}, because the GPU has {} more work.", waits, formatDuration(device.total));
+    if (split.heavy.size() == 1)
+        finding.title = name + " is held up by its GPU";
+    finding.advice = "See whether the ranks share a GPU and take turns on it. If so, give each its own, or use MPS. "
+                     "Otherwise, see what the late rank's work on the GPU waits for.";
+    return waits + ", although its kernels and copies do not take that much longer.";
+}
+
 std::string unevenTitle(const Definitions& definitions, const Split& split)
 {
     std::vector<ProcessId> ranks;
@@ -139,10 +184,13 @@ Finding unevenWorkFinding(const Trace& trace, const Scope& scope, const Split& s
                      "such as output, and for a slow or shared node.";
     if (!split.gpus) {
         constexpr std::array<std::string_view, sides.size()> places{"in receives", "in sends", "at collectives"};
+        const std::string cause = excess.time >= gap / 5 && waitsForGpu(definitions, excess.function)
+            ? causeOnGpu(trace, scope.range, split, excess, finding, stop)
+            : where(excess);
         finding.sentence = fmt::format(
             "{} works for {} and {} for {}{}. {} Waiting for that, mostly {}, costs the average rank {}.", name,
-            formatDuration(slowest.work), others, formatDuration(split.othersWork), pair ? "" : " on average",
-            where(excess), places[std::ranges::max_element(split.uneven) - split.uneven.begin()], cost);
+            formatDuration(slowest.work), others, formatDuration(split.othersWork), pair ? "" : " on average", cause,
+            places[std::ranges::max_element(split.uneven) - split.uneven.begin()], cost);
         if (excess.function != FunctionId::None && definitions[excess.function].group == Group::Overhead)
             finding.caveat = "That function is the recording tool's own, so a run that is not recorded may be even.";
         return finding;
