@@ -175,15 +175,32 @@ private Q_SLOTS:
 
     void theLongestCommunicationIsTheCallAndNotItsGap()
     {
-        spelled::Events events;
+        SmallTrace run(1, 1'000'000);
+        const OTF2_LocationRef stream = run.writer().addStream(0, 0, "CUDA[0:7]");
         for (int now = 0; now < 12'000; now += 4000) {
-            events.push_back(spelled::span("kernel", "solve", "0/7", now, 1000, "'device':0,'stream':7"));
-            events.push_back(spelled::span("cpu_op", "MPI_Send", "9/9", now + 2000, 500));
+            run.calls(stream, fmt::format("{}+solve {}-solve", now, now + 1000));
+            run.calls(0, fmt::format("{}+MPI_Send {}-MPI_Send", now + 2000, now + 2500));
         }
-        const Trace trace = spelled::open(events);
+        const Trace trace = run.open();
         const Finding finding = findGpuFaults(trace, {trace.definitions().wholeRange()}, {}).at(0);
         QVERIFY2(finding.evidence.at(0).label.starts_with("The longest communication: 500 µs"),
                  finding.evidence[0].label.c_str());
+    }
+
+    void aTinyCopyIsNotChargedItsWaitForAKernel()
+    {
+        spelled::Events events;
+        for (int now = 0; now < 60'000; now += 1500) {
+            const std::string_view onGpu = "'device':0,'stream':7,'bytes':8";
+            events.push_back(spelled::span("kernel", "solve", "0/7", now, 999, onGpu));
+            events.push_back(spelled::span("cuda_runtime", "cudaMemcpy", "9/9", now + 1, 999));
+            events.push_back(spelled::span("gpu_memcpy", "Memcpy HtoD (Pinned -> Device)", "0/7", now + 999, 1, onGpu));
+            events.push_back(spelled::span("cpu_op", "decide", "9/9", now + 1000, 500));
+        }
+        const Trace trace = spelled::open(events);
+        const std::vector<Finding> findings = queryDiagnosis(trace, {trace.definitions().wholeRange()}).findings;
+        QCOMPARE(findings.size(), 1U);
+        QCOMPARE(findings[0].title, "The GPU waits for decide");
     }
 
     void aWaitForAResultIsNotNeedless() { QCOMPARE(findingsOfSteps("cudaMemcpy", 500, true), "starved-gpu 9500;"); }

@@ -111,7 +111,11 @@ private:
         if (role != HostRole::Sync && role != HostRole::BlockingCopy)
             return;
         if (const auto cause = causeOfStall(role, true)) {
-            m_lead = std::max(m_lead, m_whole.from - Nanoseconds(lane.times[stretch.endRecord - 1]));
+            const Nanoseconds waited = m_whole.from - Nanoseconds(lane.times[stretch.endRecord - 1]);
+            // So long a call has waited for a kernel, and packing the copies would not shorten that.
+            if (cause == Activity::TinyCopy && waited > launchScale)
+                return;
+            m_lead = std::max(m_lead, waited);
             m_leadCause = *cause;
             m_ledger[*cause].functions.add(stretch, 0ns);
         }
