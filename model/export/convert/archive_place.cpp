@@ -90,10 +90,10 @@ void ArchivePlace::moveIn(const std::filesystem::path& written) const
 {
     if (!isThere(folder))
         return std::filesystem::rename(written, folder);
-    for (auto part = archiveParts.rbegin(); part != archiveParts.rend(); ++part) {
-        if (isThere(partOf(anchor, *part)))
-            std::filesystem::rename(partOf(anchor, *part), partOf(written / "replaced", *part));
-    }
+    std::for_each(archiveParts.rbegin(), archiveParts.rend(), [&](const char* part) {
+        if (isThere(partOf(anchor, part)))
+            std::filesystem::rename(partOf(anchor, part), partOf(written / "replaced", part));
+    });
     for (const char* part : archiveParts) {
         if (isThere(partOf(written / "traces", part)))
             std::filesystem::rename(partOf(written / "traces", part), partOf(anchor, part));

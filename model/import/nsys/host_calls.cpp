@@ -90,7 +90,7 @@ void readDiagnostics(TableReader& reader)
                           RE2::Latin1);
     for (Rows row = reader.rows("severity text"); row.next();) {
         const std::string_view text = row.text(1).value_or("");
-        const auto severity = row.number(0);
+        const std::int64_t severity = row.number(0).value_or(0);
         if ((severity == warning || severity == error) && RE2::PartialMatch({text.data(), text.size()}, lost))
             reader.problem(ProblemKind::DroppedRecords, text);
         else if (severity == error)

@@ -144,9 +144,9 @@ Paths chooseExports(Paths files)
     std::set<std::filesystem::path> exported;
     Paths chosen;
     Paths reports;
-    for (const std::filesystem::path& path : files) {
+    for (std::filesystem::path& path : files) {
         if (isReportFile(path)) {
-            reports.push_back(path);
+            reports.push_back(std::move(path));
         } else if (const Database database(path, {}); isExport(database) || !database.problems.list().empty()) {
             chosen.push_back(path);
             exported.insert(path.stem());

@@ -79,7 +79,7 @@ TrackId Stage::addTrack()
     return static_cast<TrackId>(m_places.size() - 1);
 }
 
-StagedProcessId Stage::addProcess(StagedProcess process)
+StagedProcessId Stage::addProcess(const StagedProcess& process)
 {
     const std::scoped_lock lock(m_mutex);
     m_processes.push_back({process.rank, valid(process.name), valid(process.node), process.showsName});

@@ -50,7 +50,7 @@ public:
     void numberByName() { m_numbersByName = true; }
 
     TrackId addTrack();
-    StagedProcessId addProcess(StagedProcess process);
+    StagedProcessId addProcess(const StagedProcess& process);
 
     /// A track that is never placed is left out, and so is a process with no events. Tracks whose places differ at
     /// most in `shift` are one location.
@@ -65,7 +65,7 @@ public:
     Spool& spool() { return *m_spool; }
 
     /// Once, after the last writer has flushed. Throws Error if the events span more than `timeLimit`.
-    std::unique_ptr<Source> finish(std::string format, std::string title);
+    std::unique_ptr<Source> finish(std::string format, std::string_view title);
 
 private:
     std::string valid(std::string_view text);

@@ -144,7 +144,7 @@ std::int64_t moveToZero(std::span<PlacedTrack> tracks, std::span<Marker> markers
 
 } // namespace
 
-std::unique_ptr<Source> Stage::finish(std::string format, std::string title)
+std::unique_ptr<Source> Stage::finish(std::string format, std::string_view title)
 {
     std::vector<PlacedTrack> tracks;
     for (std::size_t i = 0; i < m_places.size(); ++i) {

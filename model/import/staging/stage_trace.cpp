@@ -25,7 +25,7 @@ std::unique_ptr<Source> stageTrace(const FoundTrace& found, const std::filesyste
     std::filesystem::path title = found.entry.filename();
     if (title.extension() == ".gz")
         title = title.stem();
-    return stage.finish(std::string(found.importer->format), found.parts.size() == 1 ? title.stem() : title);
+    return stage.finish(std::string(found.importer->format), (found.parts.size() == 1 ? title.stem() : title).native());
 }
 
 } // namespace warpline
