@@ -53,7 +53,7 @@ Diagnosis diagnoseWith(std::span<const Detector> detectors, const Trace& trace, 
                 if (finding.cost < least || (phase != Phase::SteadyState && finding.kind == "starved-gpu"))
                     continue;
                 finding.phase = phase;
-                finding.caveat = findingCaveat(definitions, finding);
+                finding.caveat = findingCaveat(trace, part.range, finding);
                 diagnosis.findings.push_back(std::move(finding));
             }
         }

@@ -153,7 +153,16 @@ private slots:
         const Diagnosis diagnosis = diagnosed(SmallTrace(2).receive(1, 0, 10, 8).send(0, 1, 500, 8).open());
         QCOMPARE(diagnosis.caveats.size(), 1U);
         QVERIFY(diagnosis.caveats[0].find("backward-message: 1") != std::string::npos);
-        QCOMPARE(diagnosis.findings.at(0).caveat, diagnosis.caveats[0]);
+        QVERIFY(diagnosis.findings.at(0).caveat.starts_with(diagnosis.caveats[0]));
+    }
+
+    void aRankWhoseRecordingStartsLateIsACaveat()
+    {
+        const auto caveatWith = [](const std::string& second) {
+            return diagnosed(SmallTrace(2).calls(0, "0+main 1000-main").calls(1, second).open()).findings.at(0).caveat;
+        };
+        QVERIFY(caveatWith("20+main 1000-main").empty());
+        QVERIFY(caveatWith("400+main 1000-main").find("Rank 1 begin 400 ns after") != std::string::npos);
     }
 
     void evidenceIsRoundedOutwardsInTheSyntaxOfTheOptions()

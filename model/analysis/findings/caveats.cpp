@@ -1,10 +1,12 @@
 #include "model/analysis/findings/caveats.h"
 
+#include "model/index/index.h"
 #include "model/report/units.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 namespace warpline {
 namespace {
@@ -58,6 +60,32 @@ std::vector<Doubt> doubtsOf(const Definitions& definitions)
     return doubts;
 }
 
+/// Profilers do not start on all ranks at once, and a rank is late for as long as its profiler is starting.
+std::optional<Doubt> doubtOfLateStart(const Index& index, TimeRange phase)
+{
+    const Definitions& definitions = index.definitions();
+    std::map<ProcessId, Nanoseconds> starts;
+    for (std::size_t i = 0; i < definitions.locations.size(); ++i) {
+        const ColumnReader times = index.read(index[LaneId{static_cast<LocationId>(i)}].times);
+        if (times.size() > 0) {
+            Nanoseconds& start = starts.try_emplace(definitions.locations[i].process, phase.to).first->second;
+            start = std::min(start, std::max(phase.from, Nanoseconds(times[0])));
+        }
+    }
+    const auto startOf = [](const auto& entry) { return entry.second; };
+    if (starts.empty())
+        return {};
+    const auto last = std::ranges::max_element(starts, {}, startOf);
+    const Nanoseconds lag = last->second - std::ranges::min_element(starts, {}, startOf)->second;
+    if (lag <= phase.length() / 20)
+        return {};
+    return Doubt{
+        DoubtAbout::Ranks,
+        fmt::format("The calls of {} begin {} after those of the first rank, so the first wait for it may come "
+                    "from the start of its recording.",
+                    definitions[last->first].name, formatDuration(lag))};
+}
+
 } // namespace
 
 std::vector<std::string> diagnosisCaveats(const Definitions& definitions, const Filter& filter)
@@ -74,13 +102,16 @@ std::vector<std::string> diagnosisCaveats(const Definitions& definitions, const 
     return caveats;
 }
 
-std::string findingCaveat(const Definitions& definitions, const Finding& finding)
+std::string findingCaveat(const Trace& trace, TimeRange phase, const Finding& finding)
 {
     const bool betweenRanks = finding.kind.starts_with("late-") || finding.kind.ends_with("-rank")
         || finding.kind.find("imbalance") != std::string_view::npos
         || finding.kind.find("communication") != std::string_view::npos;
     std::string caveat = finding.caveat;
-    for (const Doubt& doubt : doubtsOf(definitions)) {
+    std::vector<Doubt> doubts = doubtsOf(trace.definitions());
+    if (auto late = doubtOfLateStart(trace.index(), phase))
+        doubts.push_back(std::move(*late));
+    for (const Doubt& doubt : doubts) {
         if (doubt.about == DoubtAbout::Everything || betweenRanks == (doubt.about == DoubtAbout::Ranks))
             caveat += (caveat.empty() ? "" : " ") + doubt.text;
     }

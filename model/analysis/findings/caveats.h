@@ -9,6 +9,6 @@ namespace warpline {
 std::vector<std::string> diagnosisCaveats(const Definitions& definitions, const Filter& filter);
 
 /// The sentences that bear on this finding, as one text. Empty if none does.
-std::string findingCaveat(const Definitions& definitions, const Finding& finding);
+std::string findingCaveat(const Trace& trace, TimeRange phase, const Finding& finding);
 
 } // namespace warpline
