@@ -44,6 +44,21 @@ ScopeOptions scopeOptionsFor(const Definitions& own, const Definitions& other, S
     return options;
 }
 
+/// A run that lacks its end or a rank would pass for a fast one.
+void refuseIncompleteRun(const Definitions& definitions, const std::string& path)
+{
+    using enum ProblemKind;
+    constexpr std::array losses{MissingEventFile, CutEventFile,     DamagedEvents,
+                                DamagedJournal,   RecordingStopped, InterruptedProcess};
+    for (const Problem& problem : definitions.problems) {
+        if (std::ranges::count(losses, problem.kind) > 0) {
+            throw Error(fmt::format("{}: the trace is incomplete ({}), so --fail-above cannot judge it. Record it "
+                                    "again, or compare without that option.",
+                                    path, problemName(problem.kind)));
+        }
+    }
+}
+
 RunComparison compareTraces(const CompareOptions& options)
 {
     const SavedView view = viewOf(options.scope);
@@ -61,6 +76,10 @@ RunComparison compareTraces(const CompareOptions& options)
     RunComparison comparison;
     withTrace({options.paths[0], options.align}, [&](const Trace& base) {
         withTrace({options.paths[1], options.align}, [&](const Trace& next) {
+            if (options.failAbove) {
+                refuseIncompleteRun(base.definitions(), options.paths[0]);
+                refuseIncompleteRun(next.definitions(), options.paths[1]);
+            }
             const ComparedRuns runs{narrowed(base, next, options.paths[0]), narrowed(next, base, options.paths[1])};
             comparison = compareRuns(runs);
             if (comparison.matched && comparison.rows.empty()) {

@@ -40,7 +40,7 @@ Diagnosis diagnoseWith(std::span<const Detector> detectors, const Trace& trace, 
     };
     Diagnosis diagnosis{.range = clip(scope.range, definitions.wholeRange())};
     diagnosis.steady = clip(querySteadyState(trace, stop), diagnosis.range);
-    diagnosis.caveats = diagnosisCaveats(definitions, scope.filter);
+    diagnosis.caveats = diagnosisCaveats(trace, scope.filter);
     for (const Phase phase : diagnosedPhases) {
         const Scope part{phaseRange(diagnosis, phase), scope.filter};
         const Nanoseconds least = std::max(leastCostOfFinding(diagnosis, phase), Nanoseconds(1));

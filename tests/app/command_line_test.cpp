@@ -89,6 +89,11 @@ private slots:
         QCOMPARE(runWarpline({"compare", m_trace, slower, "--fail-above", "5%", "--match", "mian"}).status, 2);
         QCOMPARE(runWarpline({"compare", m_trace, slower, "--fail-above", "five"}).status, 2);
         QCOMPARE(runWarpline({"compare", m_trace, slower, "-o", slower}).status, 2);
+
+        std::filesystem::remove(std::filesystem::path(slower).replace_extension() / "0.evt");
+        const Outcome incomplete = runWarpline({"compare", m_trace, slower, "--fail-above", "5%"});
+        QCOMPARE(incomplete.status, 2);
+        VERIFY_CONTAINS(incomplete.errors, "incomplete (missing-event-file)");
     }
 
     void convertRefusesWhatItCannotOrMustNotWrite()

@@ -156,6 +156,18 @@ private slots:
         QVERIFY(diagnosis.findings.at(0).caveat.starts_with(diagnosis.caveats[0]));
     }
 
+    void waitsThatCannotBeSeenAreNoAllClear()
+    {
+        SmallTrace bare(2);
+        const Trace trace
+            = bare.calls(0, "0+MPI_Barrier 90-MPI_Barrier").calls(1, "89+MPI_Barrier 90-MPI_Barrier").open();
+        const Diagnosis diagnosis
+            = queryDiagnosis(trace, {trace.definitions().wholeRange(), {.ranks = {ProcessId{1}}}});
+        QCOMPARE(diagnosis.caveats.size(), 2U);
+        QVERIFY(diagnosis.caveats[0].starts_with("Only the chosen ranks"));
+        QVERIFY(diagnosis.caveats[1].ends_with("waits cannot be found."));
+    }
+
     void aRankWhoseRecordingStartsLateIsACaveat()
     {
         const auto caveatWith = [](const std::string& second) {

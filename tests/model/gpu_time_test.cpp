@@ -9,7 +9,6 @@
 #include <random>
 
 namespace warpline::test {
-namespace {
 
 /// Two devices of two streams each, fed by one thread. Times are microseconds, and are judged one by one.
 struct RandomGpuRun {
@@ -80,8 +79,6 @@ std::string efficienciesText(const Trace& trace, const Scope& scope)
         values.push_back(fmt::format("{:.4f}", efficiency.value));
     return fmt::to_string(fmt::join(values, " "));
 }
-
-} // namespace
 
 class GpuTimeTest : public QObject {
     Q_OBJECT

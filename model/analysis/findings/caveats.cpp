@@ -60,6 +60,22 @@ std::vector<Doubt> doubtsOf(const Definitions& definitions)
     return doubts;
 }
 
+bool lacksCommunicationRecords(const Index& index)
+{
+    const Definitions& definitions = index.definitions();
+    for (std::size_t i = 0; i < definitions.locations.size(); ++i) {
+        if (definitions.locations[i].kind == LocationKind::Thread
+            && index[static_cast<LocationId>(i)].collectives.size > 0)
+            return false;
+    }
+    const auto communicates = [](const Function& function) {
+        return function.used && function.group == Group::Mpi && !function.rawName.starts_with("MPI_Init")
+            && function.rawName != "MPI_Finalize";
+    };
+    return definitions.processes.size() > 1 && definitions.messages == 0
+        && std::ranges::any_of(definitions.functions, communicates);
+}
+
 /// Profilers do not start on all ranks at once, and a rank is late for as long as its profiler is starting.
 std::optional<Doubt> doubtOfLateStart(const Index& index, TimeRange phase)
 {
@@ -88,13 +104,19 @@ std::optional<Doubt> doubtOfLateStart(const Index& index, TimeRange phase)
 
 } // namespace
 
-std::vector<std::string> diagnosisCaveats(const Definitions& definitions, const Filter& filter)
+std::vector<std::string> diagnosisCaveats(const Trace& trace, const Filter& filter)
 {
+    const Definitions& definitions = trace.definitions();
     std::vector<std::string> caveats;
     for (Doubt& doubt : doubtsOf(definitions))
         caveats.push_back(std::move(doubt.text));
     if (filter.narrowsCalls())
         caveats.emplace_back("A filter hides some calls, so what they cost may be missed.");
+    if (!filter.ranks.empty() && filter.ranks.size() < definitions.processes.size())
+        caveats.emplace_back("Only the chosen ranks' own waiting is counted, not what they make others wait.");
+    if (lacksCommunicationRecords(trace.index()))
+        caveats.emplace_back(
+            "The MPI calls come without records of messages or collectives, so waits cannot be found.");
     const auto isMpi = [](const Function& function) { return function.used && function.group == Group::Mpi; };
     if (definitions.kernels + definitions.copies + definitions.messages == 0
         && std::ranges::none_of(definitions.functions, isMpi))
