@@ -11,7 +11,7 @@ namespace warpline::test::spelled {
 namespace {
 
 /// "name time" in the order of names.
-std::string pathShares(const Trace& trace, std::int64_t unit, std::optional<Scope> scope = {})
+std::string pathShares(const Trace& trace, std::int64_t unit, const std::optional<Scope>& scope = {})
 {
     std::set<std::string> lines;
     for (const PathShare& share :

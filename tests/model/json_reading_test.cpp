@@ -208,8 +208,9 @@ void checkEvent(const std::string& event, const std::string& line, const std::st
         Lines events(others, "good {[ one ]}|n=[1]");
         if (!line.empty())
             events.insert(events.begin() + before, line);
-        const std::string text = "{\"traceEvents\":[" + repeated(good + ",", before) + event
-            + repeated("," + good, others - before) + "],\"after\":[{\"a\":1}]}";
+        const std::string text
+            = fmt::format(R"({{"traceEvents":[{}{}{}],"after":[{{"a":1}}]}})", repeated(good + ",", before), event,
+                          repeated("," + good, others - before));
         check(text, events, problems);
         COMPARE_IN(text, read(text).facts.members["after"], std::string("[{\"a\":1}]"));
     }

@@ -294,8 +294,8 @@ private slots:
     {
         const Trace trace = steps([](auto rank, auto) { return rank == 2 ? 1500 : 1000; });
         COMPARE_TEXT(findingsText(trace), "late-rank 3000 Rank 2 is overloaded");
-        VERIFY_CONTAINS(findLateRanks(trace, {trace.definitions().wholeRange()}, {})[0].sentence,
-                        "4.00 µs more in solve");
+        const std::vector<Finding> findings = findLateRanks(trace, {trace.definitions().wholeRange()}, {});
+        VERIFY_CONTAINS(findings.at(0).sentence, "4.00 µs more in solve");
     }
 
     void aCopyThatOnlyWaitsForTheGpuIsNotTheCause()
