@@ -35,11 +35,6 @@ const Importer* importerOf(const fs::path& path)
 }
 
 /// "rank2" comes before "rank10".
-bool comesNaturallyBefore(const fs::path& a, const fs::path& b)
-{
-    return strverscmp(a.c_str(), b.c_str()) < 0;
-}
-
 std::vector<FoundTrace> findAtFixedPlaces(const fs::path& folder)
 {
     for (const Importer* importer : importers) {
@@ -125,6 +120,11 @@ FoundTrace findInFolder(const fs::path& folder)
 }
 
 } // namespace
+
+bool comesNaturallyBefore(const fs::path& a, const fs::path& b)
+{
+    return strverscmp(a.c_str(), b.c_str()) < 0;
+}
 
 std::string knownFormats()
 {

@@ -32,16 +32,12 @@ struct Importer {
     /// In place of `recognises`, for a format whose entry has a fixed place below the trace's folder.
     std::string_view entryPath = {};
 
-    /// In place of `open`, for a format whose events need sorting: puts those of one entry on the stage. Entries are
-    /// staged one after another.
-    void (*stage)(const std::filesystem::path& entry, Stage& stage) = nullptr;
+    /// In place of `open`, for a format whose events need sorting: puts those of all entries on the stage.
+    void (*stage)(const Paths& entries, Stage& stage) = nullptr;
     std::string_view format = {}; ///< With `stage`: the name that `warpline info` prints.
 
     /// For a format with a file per rank: of the recognised files in a folder, those that make up the trace.
     Paths (*chooseRanks)(Paths files) = nullptr;
-
-    /// Used in place of `stage` where one rank's file cannot be understood without the others.
-    void (*stageTogether)(const Paths& entries, Stage& stage) = nullptr;
 };
 
 /// For a format whose code builds on the model, and so cannot be in its list. Call it before any trace is opened.
@@ -49,6 +45,9 @@ void addImporter(const Importer& importer);
 
 /// The sentence, with no full stop, that ends a message about a file that is no trace.
 std::string knownFormats();
+
+/// rank2 comes before rank10.
+bool comesNaturallyBefore(const std::filesystem::path& a, const std::filesystem::path& b);
 
 struct FoundTrace {
     const Importer* importer;

@@ -17,7 +17,7 @@ FoundTrace findRequestedTrace(Paths paths)
 {
     if (paths.size() == 1)
         return findTrace(paths.front());
-    std::ranges::sort(paths, [](const auto& a, const auto& b) { return strverscmp(a.c_str(), b.c_str()) < 0; });
+    std::ranges::sort(paths, comesNaturallyBefore);
     const FoundTrace first = findTrace(paths.at(0));
     FoundTrace all{first.importer, first.entry.parent_path(), {}};
     for (const std::filesystem::path& path : paths) {

@@ -73,10 +73,9 @@ const Importer importer{
     .recognises = looksLikeJson,
     .filesOf = [](const std::filesystem::path& entry) { return Paths{entry}; },
     .open = nullptr,
-    .stage = stageChromeFile,
+    .stage = stageChromeFiles,
     .format = "chrome",
     .chooseRanks = chooseChromeRanks,
-    .stageTogether = stageChromeFiles,
 };
 
 } // namespace warpline::chrome

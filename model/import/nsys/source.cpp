@@ -165,10 +165,9 @@ const Importer importer{
     .description = "Nsight Systems (.sqlite, .nsys-rep)",
     .recognises = [](std::string_view head) { return head.starts_with("SQLite format 3") || isReport(head); },
     .filesOf = [](const std::filesystem::path& entry) { return Paths{entry}; },
-    .stage = [](const std::filesystem::path& entry, Stage& stage) { stageExports({entry}, stage); },
+    .stage = stageExports,
     .format = "nsys",
     .chooseRanks = chooseExports,
-    .stageTogether = stageExports,
 };
 
 } // namespace warpline::nsys

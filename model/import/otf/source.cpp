@@ -133,7 +133,7 @@ void stageFiles(const std::filesystem::path& master, Stage& stage)
 const Importer importer{.description = "VampirTrace's OTF (NAME.otf)",
                         .recognises = isMasterFile,
                         .filesOf = filesOfTrace,
-                        .stage = stageFiles,
+                        .stage = [](const Paths& masters, Stage& stage) { stageFiles(masters.front(), stage); },
                         .format = "otf"};
 
 } // namespace warpline::otf

@@ -15,12 +15,7 @@ std::unique_ptr<Source> stageTrace(const FoundTrace& found, const std::filesyste
     }
     std::filesystem::create_directories(scratch, reportedWhenOpened);
     Stage stage(scratch, bytes, options);
-    if (found.importer->stageTogether) {
-        found.importer->stageTogether(found.parts, stage);
-    } else {
-        for (const std::filesystem::path& part : found.parts)
-            found.importer->stage(part, stage);
-    }
+    found.importer->stage(found.parts, stage);
 
     std::filesystem::path title = found.entry.filename();
     if (title.extension() == ".gz")
