@@ -49,7 +49,7 @@ int listInterfaces(const RecordOptions& options)
     };
     // A table's cell cannot be a boolean.
     if (format == TableFormat::Json) {
-        produce([](std::initializer_list<Cell>) {});
+        produce([](CellRow) {});
         std::cout << rows.dump(2) << '\n';
     } else {
         writeTable(std::cout, format, {"interface", "description", "available", "detail"}, produce);

@@ -89,7 +89,7 @@ void writeCsvTable(std::ostream& out, const std::vector<std::string_view>& colum
         if (!std::exchange(headed, true))
             writeRow(std::vector<Cell>(columns.begin(), columns.end()));
     };
-    produce([&](std::initializer_list<Cell> cells) {
+    produce([&](CellRow cells) {
         head();
         writeRow(cells);
     });
@@ -108,13 +108,13 @@ void writeJsonTable(std::ostream& out, const std::vector<std::string_view>& colu
 
     bool empty = true;
     std::string line;
-    produce([&](std::initializer_list<Cell> cells) {
+    produce([&](CellRow cells) {
         line = empty ? "[\n  {" : ",\n  {";
         empty = false;
         auto key = keys.begin();
         for (const Cell& cell : cells) {
             line += *key++;
-            appendCell(line, columns[&cell - cells.begin()], cell, {"null", appendJsonText});
+            appendCell(line, columns[&cell - cells.data()], cell, {"null", appendJsonText});
         }
         out << line << '}';
     });
@@ -146,7 +146,10 @@ void writeTable(std::ostream& out, TableFormat format, const std::vector<std::st
 void writeReport(std::ostream& out, TableFormat format, const Report& report, const Trace& trace, const Scope& scope,
                  const std::stop_token& stop)
 {
-    writeTable(out, format, report.columns, [&](const RowSink& sink) { report.produce(trace, scope, sink, stop); });
+    const std::vector<std::string> more = report.moreColumns ? report.moreColumns(trace) : std::vector<std::string>{};
+    std::vector<std::string_view> columns = report.columns;
+    columns.insert(columns.end(), more.begin(), more.end());
+    writeTable(out, format, columns, [&](const RowSink& sink) { report.produce(trace, scope, sink, stop); });
 }
 
 std::string printable(std::string_view text)

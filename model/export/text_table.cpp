@@ -160,7 +160,7 @@ void writeTextTable(std::ostream& out, const std::vector<std::string_view>& colu
                     const std::function<void(const RowSink&)>& produce)
 {
     TextTable table(out, columns);
-    produce([&](std::initializer_list<Cell> cells) { table.add(cells); });
+    produce([&](CellRow cells) { table.add(cells); });
     table.flush();
 }
 

@@ -19,6 +19,9 @@ enum class Group : std::uint8_t {
     HipApi,
     OpenClApi,
     OpenAcc,
+    Kokkos,
+    Nccl, ///< Its calls on the host. Its kernels are in Kernel.
+    Nvshmem,
     Synchronisation, ///< A mark that the host or a stream waits for the GPU.
     Nvtx,
     Io,
@@ -31,8 +34,8 @@ inline constexpr std::size_t groupCount = indexOf(Group::Idle) + 1;
 constexpr std::string_view groupName(Group group)
 {
     constexpr std::array<std::string_view, groupCount> names{
-        "Application", "MPI",     "OpenMP",   "Threads", "Kernel", "Copy",     "CUDA API", "HIP API",
-        "OpenCL API",  "OpenACC", "GPU sync", "NVTX",    "I/O",    "Overhead", "Idle"};
+        "Application", "MPI",    "OpenMP", "Threads", "Kernel",   "Copy", "CUDA API", "HIP API",  "OpenCL API",
+        "OpenACC",     "Kokkos", "NCCL",   "NVSHMEM", "GPU sync", "NVTX", "I/O",      "Overhead", "Idle"};
     return names[indexOf(group)];
 }
 

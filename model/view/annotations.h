@@ -25,7 +25,9 @@ struct Annotations {
     bool operator==(const Annotations&) const = default;
 };
 
-inline constexpr std::size_t mostGroups = 250;
+/// Saved views may hold 235 groups of the user's own, however many are built in.
+inline constexpr std::size_t mostGroups = groupCount + 235;
+static_assert(mostGroups <= UINT8_MAX);
 
 /// Throws Error if a `match` is no regular expression, or there would be more than mostGroups.
 Definitions annotate(Definitions definitions, const Annotations& annotations);

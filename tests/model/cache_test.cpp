@@ -158,7 +158,7 @@ private slots:
         const Scope scope{trace.definitions().wholeRange()};
         std::stop_source source;
         source.request_stop();
-        const RowSink ignore = [](std::initializer_list<Cell>) {};
+        const RowSink ignore = [](CellRow) {};
         for (const Report& report : allReports())
             QVERIFY_THROWS_EXCEPTION(Cancelled, report.produce(trace, scope, ignore, source.get_token()));
         const RowsQuery rows{scope.range, 100, {{LaneId{LocationId{0}}}}};

@@ -35,7 +35,7 @@ ConvertedLines reportLines(const Trace& trace, std::string_view name, const Scop
 {
     const Report& report = findReport(name);
     ConvertedLines lines;
-    const auto addRow = [&](std::initializer_list<Cell> cells) {
+    const auto addRow = [&](CellRow cells) {
         std::string& line = lines.emplace_back();
         auto column = report.columns.begin();
         for (Cell cell : cells) {

@@ -108,7 +108,7 @@ std::string nsysReport(const Trace& trace, std::string_view name, const std::vec
         else
             return fmt::format("{}", value);
     };
-    const auto add = [&](std::initializer_list<Cell> row) {
+    const auto add = [&](CellRow row) {
         std::vector<std::string> cells;
         cells.reserve(columns.size());
         for (const std::string_view column : columns)

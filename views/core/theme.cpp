@@ -43,6 +43,9 @@ QColor Theme::color(Group group) const
         {0x9a78d0, 0xcc79a7}, // HIP API
         {0x9a78d0, 0xcc79a7}, // OpenCL API
         {0xc873bd, 0x882255}, // OpenACC
+        {0x3f9aa8, 0x44aa99}, // Kokkos
+        {0xe07a6a, 0xcc6677}, // NCCL
+        {0xb8456a, 0xaa4499}, // NVSHMEM
         {0x7664a8, 0x5b4aa8}, // GPU sync
         {0x9bb040, 0x999933}, // NVTX
         {0xa67853, 0x7a4a1d}, // I/O

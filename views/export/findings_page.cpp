@@ -180,7 +180,7 @@ QString reportSection(const PageTable& listing, const Trace& trace, const Scope&
     const Report& report = findReport(listing.report);
     std::vector<std::pair<double, QString>> rows;
     QString headings;
-    const auto addRow = [&](std::initializer_list<Cell> cells) {
+    const auto addRow = [&](CellRow cells) {
         auto& row = rows.emplace_back();
         for (const std::string_view column : listing.columns) {
             const Cell& value = cells.begin()[std::ranges::find(report.columns, column) - report.columns.begin()];

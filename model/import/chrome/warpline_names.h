@@ -14,8 +14,8 @@ inline constexpr int version = 1;
 
 /// The category of a call, by Group. Where Kineto has one, it is that.
 inline constexpr std::array<std::string_view, groupCount> categories{
-    "cpu_op", "mpi",     "openmp",    "threads",         "kernel", "gpu_memcpy", "cuda_runtime", "hip_runtime",
-    "opencl", "openacc", "cuda_sync", "user_annotation", "io",     "overhead",   "idle"};
+    "cpu_op",  "mpi",    "openmp", "threads", "kernel",    "gpu_memcpy",      "cuda_runtime", "hip_runtime", "opencl",
+    "openacc", "kokkos", "nccl",   "nvshmem", "cuda_sync", "user_annotation", "io",           "overhead",    "idle"};
 inline constexpr std::string_view memsetCategory = "gpu_memset";
 inline constexpr std::string_view gpuAnnotationCategory = "gpu_user_annotation";
 

@@ -66,6 +66,8 @@ Group hostGroup(const Region& region, std::string_view name, std::string_view fi
         return Group::HipApi;
     case OTF2_PARADIGM_OPENCL:
         return Group::OpenClApi;
+    case OTF2_PARADIGM_KOKKOS:
+        return Group::Kokkos;
     case OTF2_PARADIGM_OPENACC:
         return Group::OpenAcc;
     case OTF2_PARADIGM_PTHREAD:
