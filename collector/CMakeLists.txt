@@ -24,7 +24,7 @@ endfunction()
 add_custom_target(warpline_injected)
 find_package(CUDAToolkit QUIET)
 
-foreach(part IN ITEMS core nvtx mpi cuda archive launch)
+foreach(part IN ITEMS core nvtx mpi cuda openmp openacc opencl kokkos nccl sampling papi archive launch)
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
         add_subdirectory(${part})
     endif()

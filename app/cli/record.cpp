@@ -40,11 +40,14 @@ int listInterfaces(const RecordOptions& options)
             const launch::Availability found = availabilityOf(interface, options.settings.libraries);
             const char* yes = format == TableFormat::Text ? "yes" : "true";
             const char* no = format == TableFormat::Text ? "no" : "false";
-            sink({interface.name, interface.description, found.available ? yes : no, found.detail});
+            const char* option = interface.option ? interface.option : "";
+            sink({interface.name, interface.description, found.available ? yes : no, found.detail, option});
             rows.push_back({{"interface", interface.name},
                             {"description", interface.description},
                             {"available", found.available},
-                            {"detail", found.detail}});
+                            {"detail", found.detail},
+                            {"option", option},
+                            {"title", interface.title}});
         }
     };
     // A table's cell cannot be a boolean.
@@ -52,7 +55,7 @@ int listInterfaces(const RecordOptions& options)
         produce([](CellRow) {});
         std::cout << rows.dump(2) << '\n';
     } else {
-        writeTable(std::cout, format, {"interface", "description", "available", "detail"}, produce);
+        writeTable(std::cout, format, {"interface", "description", "available", "detail", "option"}, produce);
     }
     if (!std::cout.flush())
         throw Error("Cannot write to standard output.");
@@ -89,8 +92,7 @@ int runRecord(RecordOptions& options, const std::vector<std::string>& command)
         return listInterfaces(options);
     if (options.settings.command.empty())
         throw Error("Name the command to record, as in `warpline record -- ./app`. See `warpline record --help`.");
-    for (const std::string& name : options.settings.without)
-        launch::findInterface(name);
+    launch::checkInterfaces(options.settings);
     options.settings.filterRules = gatherFilterRules(options);
     return launch::record(options.settings);
 }
@@ -140,6 +142,24 @@ void addSelectionOptions(CLI::App& parser, RecordOptions& options)
         ->excludes(throttle);
 }
 
+void addMeasurementOptions(CLI::App& parser, launch::Settings& settings)
+{
+    parser.option_defaults()->group("What to measure besides");
+    parser.add_flag_callback(
+        "--sample", [&] { settings.sampleRate = settings.sampleRate ? settings.sampleRate : 1000; },
+        "Sample the call paths of host threads, and note that of each launch");
+    parser.add_option("--sample-rate", settings.sampleRate, "Sample this often a second; default: 1000")
+        ->option_text("HZ")
+        ->check(CLI::Range(1, 10'000));
+    const auto addList = [&](const char* name, std::vector<std::string>& list, const char* help) {
+        parser.add_option(name, list, help)->option_text("LIST")->delimiter(',')->allow_extra_args(false);
+    };
+    addList("--counters", settings.counters, "PAPI's counters, for each thread: PAPI_TOT_CYC,perf::PAGE-FAULTS");
+    addList("--gpu-counters", settings.gpuCounters, "GPU metrics over time; 'default' is a usual choice");
+    addList("--kernel-counters", settings.kernelCounters, "GPU metrics for each kernel, or 'default'. Replays kernels");
+    parser.add_flag("--gpu-power", settings.gpuPower, "Power, clocks and memory of the GPUs in use");
+}
+
 void addLimitOptions(CLI::App& parser, launch::Settings& settings)
 {
     parser.option_defaults()->group("When to record");
@@ -174,6 +194,7 @@ Action defineRecord(CLI::App& parser)
         ->option_text("table|csv|json")
         ->needs(list);
     addSelectionOptions(parser, *options);
+    addMeasurementOptions(parser, settings);
     addLimitOptions(parser, settings);
     parser.footer(recordHelpFooter);
     return [options](const auto& commandWords) { return runRecord(*options, commandWords); };

@@ -1,11 +1,9 @@
 #include "collector/archive/regions.h"
 
+#include "collector/archive/source_lines.h"
 #include "model/trace/names.h"
 
-#include <dwarf.h>
-#include <elfutils/libdw.h>
-#include <fcntl.h>
-#include <unistd.h>
+#include <fmt/core.h>
 
 namespace warpline::archive {
 namespace {
@@ -48,59 +46,43 @@ RegionClass classOf(RegionKind kind)
         return {OTF2_PARADIGM_CUDA, OTF2_REGION_ROLE_WRAPPER, "CUDRV"};
     case RegionKind::Kernel:
         return {OTF2_PARADIGM_CUDA, OTF2_REGION_ROLE_FUNCTION, "CUDA_KERNEL"};
+    case RegionKind::OpenMp:
+        return {OTF2_PARADIGM_OPENMP, OTF2_REGION_ROLE_CODE};
+    case RegionKind::OpenMpParallel:
+        return {OTF2_PARADIGM_OPENMP, OTF2_REGION_ROLE_PARALLEL};
+    case RegionKind::OpenMpLoop:
+        return {OTF2_PARADIGM_OPENMP, OTF2_REGION_ROLE_LOOP};
+    case RegionKind::OpenMpTask:
+        return {OTF2_PARADIGM_OPENMP, OTF2_REGION_ROLE_TASK};
+    case RegionKind::OpenMpBarrier:
+        return {OTF2_PARADIGM_OPENMP, OTF2_REGION_ROLE_BARRIER};
+    case RegionKind::OpenMpImplicitBarrier:
+        return {OTF2_PARADIGM_OPENMP, OTF2_REGION_ROLE_IMPLICIT_BARRIER};
+    case RegionKind::OpenMpLock:
+        return {OTF2_PARADIGM_OPENMP, OTF2_REGION_ROLE_CRITICAL};
+    case RegionKind::OpenAcc:
+        return {OTF2_PARADIGM_OPENACC, OTF2_REGION_ROLE_WRAPPER};
+    case RegionKind::OpenCl:
+        return {OTF2_PARADIGM_OPENCL, OTF2_REGION_ROLE_WRAPPER, "OPENCL"};
+    case RegionKind::OpenClKernel:
+        return {OTF2_PARADIGM_OPENCL, OTF2_REGION_ROLE_FUNCTION, "OPENCL_KERNEL"};
+    case RegionKind::Kokkos:
+        return {OTF2_PARADIGM_KOKKOS, OTF2_REGION_ROLE_FUNCTION, "KOKKOS"};
+    case RegionKind::Nccl:
+        return {OTF2_PARADIGM_CUDA, OTF2_REGION_ROLE_WRAPPER, "NCCL"};
+    case RegionKind::Nvshmem:
+        return {OTF2_PARADIGM_SHMEM, OTF2_REGION_ROLE_WRAPPER, "NVSHMEM"};
     }
     return {OTF2_PARADIGM_UNKNOWN, OTF2_REGION_ROLE_FUNCTION};
 }
 
-/// The debug information in one program or library.
-class SourceLines {
-public:
-    explicit SourceLines(const std::string& path)
-        : m_file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK))
-        , m_dwarf(m_file < 0 ? nullptr : dwarf_begin(m_file, DWARF_C_READ))
-    {
-        // dwarf_addrdie() needs a table that Clang does not write.
-        Dwarf_Die unit{};
-        for (Dwarf_CU* next = nullptr;
-             m_dwarf && dwarf_get_units(m_dwarf, next, &next, nullptr, nullptr, &unit, nullptr) == 0;) {
-            Dwarf_Addr base = 0;
-            Dwarf_Addr from = 0;
-            Dwarf_Addr to = 0;
-            for (std::ptrdiff_t range = 0; (range = dwarf_ranges(&unit, range, &base, &from, &to)) > 0;)
-                m_units.emplace(from, unit);
-        }
-    }
-
-    ~SourceLines()
-    {
-        dwarf_end(m_dwarf);
-        if (m_file >= 0)
-            close(m_file);
-    }
-
-    SourceLines(const SourceLines&) = delete;
-    SourceLines& operator=(const SourceLines&) = delete;
-
-    void locate(std::uint64_t address, RegionClass& region)
-    {
-        const auto after = m_units.upper_bound(address);
-        Dwarf_Die* unit = after == m_units.begin() ? nullptr : &std::prev(after)->second;
-        Dwarf_Line* line = unit ? dwarf_getsrc_die(unit, address) : nullptr;
-        const char* file = line ? dwarf_linesrc(line, nullptr, nullptr) : nullptr;
-        int number = 0;
-        if (!file || dwarf_lineno(line, &number) != 0)
-            return;
-        Dwarf_Attribute attribute{};
-        const char* folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
-        region.file = (std::filesystem::path(folder ? folder : "") / file).lexically_normal();
-        region.line = number;
-    }
-
-private:
-    int m_file;
-    Dwarf* m_dwarf;
-    std::map<Dwarf_Addr, Dwarf_Die> m_units;
-};
+/// " @solver.c:12", as Score-P has it. Without debug information, " @solver+0x1a2b".
+std::string placeSuffix(const std::filesystem::path& module, std::uint64_t address, const SourceLine& source)
+{
+    return source.file.empty()
+        ? fmt::format(" @{}+{:#x}", module.filename().string(), address)
+        : fmt::format(" @{}:{}", std::filesystem::path(source.file).filename().string(), source.line);
+}
 
 } // namespace
 
@@ -110,11 +92,17 @@ void defineRegions(Recording& recording, Otf2Writer& writer)
     for (RecordedProcess& process : recording.processes) {
         for (auto& [id, region] : process.regions) {
             RegionClass defined = classOf(region.kind);
-            if (const std::string module(process.text(region.module)); !module.empty())
-                modules.try_emplace(module, module).first->second.locate(region.address, defined);
-            const std::string name = validText(region.name);
-            region.reference = writer.region(region.kind == RegionKind::Nvtx ? name : demangled(name), defined.paradigm,
-                                             defined.role, defined.file, defined.line);
+            std::string name = validText(region.name);
+            if (region.kind != RegionKind::Nvtx)
+                name = demangled(name);
+            if (const std::string module(process.text(region.module)); !module.empty()) {
+                const SourceLine source = modules.try_emplace(module, module).first->second.lineAt(region.address);
+                if (region.kind != RegionKind::Function)
+                    name += validText(placeSuffix(module, region.address, source));
+                defined.file = source.file;
+                defined.line = source.line;
+            }
+            region.reference = writer.region(name, defined.paradigm, defined.role, defined.file, defined.line);
         }
     }
 }

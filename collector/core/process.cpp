@@ -141,6 +141,8 @@ std::uint32_t Process::define(std::string_view name, const Region* region)
     name = name.substr(0, longestName);
     std::string key(name);
     key += region ? static_cast<char>(region->regionKind) : '\xFF';
+    if (region && region->regionKind != RegionKind::Function && region->module != TextId::None)
+        key += std::to_string(static_cast<std::uint32_t>(region->module)) + '+' + std::to_string(region->address);
     const std::scoped_lock lock(m_mutex);
     if (const auto known = m_ids.find(key); known != m_ids.end())
         return known->second;

@@ -3,6 +3,7 @@
 
 #include "collector/core/process.h"
 #include "collector/core/slow_path.h"
+#include "collector/core/symbols.h"
 
 namespace warpline::collector {
 namespace {
@@ -53,6 +54,15 @@ RegionId defineRegion(std::string_view name, RegionKind kind)
 {
     const Region region{.regionKind = kind};
     return withProcess([&](Process& process) { return RegionId{process.define(name, &region)}; });
+}
+
+RegionId defineConstruct(std::string_view name, RegionKind kind, const void* code)
+{
+    return withProcess([&](Process& process) {
+        const Symbol symbol = symbolAt(code);
+        const Region region{{}, kind, TextId{process.define(symbol.module, nullptr)}, symbol.address};
+        return RegionId{process.define(name, &region)};
+    });
 }
 
 void note(NoteKind kind, std::string_view text, std::uint64_t count)

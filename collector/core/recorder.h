@@ -33,6 +33,9 @@ std::uint64_t clockDomain();
 journal::TextId defineText(std::string_view text);
 /// None if the user's filter excludes the name.
 journal::RegionId defineRegion(std::string_view name, journal::RegionKind kind);
+/// A construct of the program, such as a parallel region, told apart from others of its name by the instruction at
+/// `code`. The archive appends its place to the name: " @solver.c:12". Takes the loader's lock.
+journal::RegionId defineConstruct(std::string_view name, journal::RegionKind kind, const void* code);
 
 void note(journal::NoteKind kind, std::string_view text, std::uint64_t count = 1);
 void nameThread(std::uint32_t tid, std::string_view name);
@@ -49,6 +52,10 @@ void appendDefinition(const Record& record, std::string_view tail = {})
 /// Calls on a thread must nest. A region of None is passed over.
 void enter(journal::RegionId region, std::uint64_t time);
 void leave(journal::RegionId region, std::uint64_t time);
+
+/// Adds a detail to the call that this thread entered last, at `time`. Not for a call whose region is None.
+void describeCall(journal::TextId name, std::uint64_t time, std::uint64_t number);
+void describeCall(journal::TextId name, std::uint64_t time, journal::TextId text);
 
 /// Appends to this thread's journal if recording is on at `record.time`, which is no earlier than the thread's last.
 /// Returns whether it did.

@@ -169,6 +169,18 @@ void leave(RegionId region, std::uint64_t time)
         popCallsTo(depth - 1, time);
 }
 
+void describeCall(TextId name, std::uint64_t time, std::uint64_t number)
+{
+    if (threadState.ownWork == 0)
+        appendEvent(Value{headOf<Value>(name), time, ValueKind::Unsigned, number});
+}
+
+void describeCall(TextId name, std::uint64_t time, TextId text)
+{
+    if (threadState.ownWork == 0)
+        appendEvent(Value{headOf<Value>(name), time, ValueKind::Text, static_cast<std::uint64_t>(text)});
+}
+
 OwnWork::OwnWork()
 {
     ++threadState.ownWork;

@@ -6,7 +6,7 @@ namespace warpline::environment {
 /// The absolute path of DIR/journals, which exists. Without it nothing is recorded.
 inline constexpr const char* journals = "WARPLINE_JOURNALS";
 
-/// The interfaces that are off, separated by commas: cuda, mpi, nvtx, functions, threads.
+/// The interfaces that are off, separated by commas, as `warpline record --list` names them.
 inline constexpr const char* without = "WARPLINE_WITHOUT";
 
 /// The path of a file of rules, one a line: "-GLOB" excludes and "+GLOB" includes, by the demangled name; "<GLOB"
@@ -26,5 +26,16 @@ inline constexpr const char* to = "WARPLINE_TO_NS";
 
 /// If 1, recording is also off outside cudaProfilerStart and cudaProfilerStop.
 inline constexpr const char* profilerRange = "WARPLINE_PROFILER_RANGE";
+
+/// How often a second each thread's call path is sampled. Unset is never.
+inline constexpr const char* sampleRate = "WARPLINE_SAMPLE_HZ";
+
+/// Names separated by commas: PAPI's events, the GPU's metrics over time, and its metrics for each kernel.
+inline constexpr const char* counters = "WARPLINE_COUNTERS";
+inline constexpr const char* gpuCounters = "WARPLINE_GPU_COUNTERS";
+inline constexpr const char* kernelCounters = "WARPLINE_KERNEL_COUNTERS";
+
+/// If 1, the power, clocks and memory of the GPUs in use are read.
+inline constexpr const char* gpuPower = "WARPLINE_GPU_POWER";
 
 } // namespace warpline::environment

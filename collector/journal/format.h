@@ -29,7 +29,8 @@ struct FileHeader {
     std::uint32_t serial;
 };
 
-/// 1 to 63 belong to this file, 64 to 127 to mpi_records.h and 128 to 191 to cuda_records.h.
+/// Below 16 are a process's definitions, up to 127 a thread's events in time order, and the rest what is reported late.
+/// docs/journals.md says which header has which.
 using Kind = std::uint8_t;
 
 /// Texts and regions are numbered together in each process, from 1.

@@ -58,6 +58,19 @@ enum class RegionKind : std::uint32_t {
     CudaRuntime,
     CudaDriver,
     Kernel,
+    OpenMp,
+    OpenMpParallel,
+    OpenMpLoop,
+    OpenMpTask,
+    OpenMpBarrier,
+    OpenMpImplicitBarrier,
+    OpenMpLock,
+    OpenAcc,
+    OpenCl,
+    OpenClKernel,
+    Kokkos,
+    Nccl,
+    Nvshmem,
 };
 
 /// `id` is the RegionId, and the name follows; it may be mangled.
@@ -65,7 +78,7 @@ struct Region {
     static constexpr Kind kind = 4;
     Head head;
     RegionKind regionKind;
-    TextId module; ///< For a Function, the file that holds its code.
+    TextId module; ///< The file that holds a Function's code. With another kind, that of a construct's place.
     std::uint64_t address; ///< In that file.
     std::uint64_t length;
 };

@@ -1,7 +1,12 @@
 # Starts a command with the collector in it, and sees its recording through.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(warpline_launch STATIC ${sources})
-target_compile_options(warpline_launch PRIVATE $<$<CONFIG:Release>:-O1>)
 # Nothing here is hot.
 target_compile_options(warpline_launch PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(warpline_launch PUBLIC warpline_model PRIVATE warpline_archive PkgConfig::RE2 ${CMAKE_DL_LIBS})
+
+# What a module needs besides, such as the headers of its interface.
+file(GLOB additions CONFIGURE_DEPENDS modules/*.cmake)
+foreach(addition IN LISTS additions)
+    include(${addition})
+endforeach()

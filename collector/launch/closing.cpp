@@ -83,8 +83,10 @@ void addUnavailableInterfaces(const Settings& settings, const archive::Recording
                               std::vector<std::string>& notes)
 {
     for (const Interface& interface : allInterfaces()) {
+        if (!isRecorded(interface, settings) || !(interface.common || interface.option))
+            continue;
         // The GPUs may have been another host's.
-        if (!settings.records(interface.name) || (interface.name == std::string_view("cuda") && summary.streams > 0))
+        if (std::string_view(interface.needs ? interface.needs : interface.name) == "cuda" && summary.streams > 0)
             continue;
         if (const Availability found = availabilityOf(interface, settings.libraries); !found.available)
             notes.push_back(fmt::format("{} were not recorded: {}.", interface.description, found.detail));

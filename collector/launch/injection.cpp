@@ -8,6 +8,7 @@
 #include <re2/re2.h>
 
 #include <cstring>
+#include <set>
 
 namespace warpline::launch {
 namespace {
@@ -44,15 +45,22 @@ void Injection::addLibraries(const Settings& settings, const Program& program)
     // The loader splits LD_PRELOAD at spaces and colons and expands $ in it, and nothing escapes them.
     const std::filesystem::path libraries = without(" :;$", settings.libraries);
     m_preload = libraries / coreLibrary;
+    std::set<std::filesystem::path> injected{m_preload};
     for (const Interface& interface : allInterfaces()) {
         const std::filesystem::path library = libraries / interface.library;
-        if (!settings.records(interface.name) || library.filename() == coreLibrary || !exists(library))
+        if (!isRecorded(interface, settings) || !exists(library))
+            continue;
+        if (interface.addVariables)
+            interface.addVariables(library, variables);
+        if (!injected.insert(library).second)
             continue;
         const std::filesystem::path taken = variable(interface.injectedBy);
         if (std::string_view(interface.injectedBy) == preloadVariable) {
             m_preload += ':' + library.string();
         } else if (taken.empty() || taken.filename() == library.filename()) {
             variables[interface.injectedBy] = library;
+        } else if (interface.separator) {
+            variables[interface.injectedBy] = joinedList(taken, interface.separator, library);
         } else {
             notes.push_back(fmt::format("{} were not recorded: {} is taken by {}.", interface.description,
                                         interface.injectedBy, taken.string()));
@@ -73,6 +81,11 @@ void Injection::addSettings(const Settings& settings)
     variables[environment::throttleNs] = std::to_string(settings.throttle.meanBelow.count());
     variables[environment::maxBytes] = settings.maxBytes ? std::to_string(settings.maxBytes) : "";
     variables[environment::profilerRange] = settings.profilerRange ? "1" : "";
+    variables[environment::sampleRate] = settings.sampleRate ? std::to_string(settings.sampleRate) : "";
+    variables[environment::counters] = fmt::to_string(fmt::join(settings.counters, ","));
+    variables[environment::gpuCounters] = fmt::to_string(fmt::join(settings.gpuCounters, ","));
+    variables[environment::kernelCounters] = fmt::to_string(fmt::join(settings.kernelCounters, ","));
+    variables[environment::gpuPower] = settings.gpuPower ? "1" : "";
 
     const Nanoseconds from = std::chrono::system_clock::now().time_since_epoch() + settings.delay;
     variables[environment::from] = settings.delay.count() ? std::to_string(from.count()) : "";

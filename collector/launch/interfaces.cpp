@@ -1,5 +1,6 @@
 #include "collector/launch/interfaces.h"
 
+#include "collector/launch/modules/modules.h"
 #include "model/report/units.h"
 #include "model/trace/errors.h"
 
@@ -7,6 +8,7 @@
 #include <fmt/format.h>
 #include <fnmatch.h>
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -49,12 +51,41 @@ Availability probeMpi(const std::filesystem::path& libraries)
 
 std::span<const Interface> allInterfaces()
 {
-    static constexpr std::array interfaces{
-        Interface{"cuda", "CUDA calls, kernels and copies", "libwarpline-cuda.so", "CUDA_INJECTION64_PATH", probeCuda},
-        Interface{"mpi", "MPI calls, messages and collectives", "libwarpline-mpi.so", preloadVariable, probeMpi},
-        Interface{"nvtx", "NVTX ranges and marks", "libwarpline-nvtx.so", "NVTX_INJECTION64_PATH", nullptr},
-        Interface{"functions", "Functions built with -finstrument-functions", coreLibrary, preloadVariable, nullptr},
-        Interface{"threads", "Starting and awaiting threads and processes", coreLibrary, preloadVariable, nullptr},
+    static const std::array interfaces{
+        Interface{.name = "cuda",
+                  .title = "CUDA",
+                  .description = "CUDA calls, kernels and copies",
+                  .library = "libwarpline-cuda.so",
+                  .injectedBy = "CUDA_INJECTION64_PATH",
+                  .common = true,
+                  .probe = probeCuda},
+        Interface{.name = "mpi",
+                  .title = "MPI",
+                  .description = "MPI calls, messages and collectives",
+                  .library = "libwarpline-mpi.so",
+                  .injectedBy = preloadVariable,
+                  .common = true,
+                  .probe = probeMpi},
+        Interface{.name = "nvtx",
+                  .title = "NVTX",
+                  .description = "NVTX ranges and marks",
+                  .library = "libwarpline-nvtx.so",
+                  .injectedBy = "NVTX_INJECTION64_PATH",
+                  .common = true},
+        Interface{"functions", "Functions", "Functions built with -finstrument-functions", coreLibrary,
+                  preloadVariable},
+        Interface{"threads", "Threads", "Starting and awaiting threads and processes", coreLibrary, preloadVariable},
+        openMpInterface(),
+        openAccInterface(),
+        openClInterface(),
+        kokkosInterface(),
+        ncclInterface(),
+        nvshmemInterface(),
+        samplingInterface(),
+        papiInterface(),
+        gpuCountersInterface(),
+        kernelCountersInterface(),
+        gpuPowerInterface(),
     };
     return interfaces;
 }
@@ -70,10 +101,34 @@ const Interface& findInterface(std::string_view name)
     throw Error(fmt::format("There is no interface '{}'. Choose from {}.", name, fmt::join(names, ", ")));
 }
 
+bool isRecorded(const Interface& interface, const Settings& settings)
+{
+    return std::ranges::count(settings.without, interface.name) == 0
+        && (!interface.isAskedFor || interface.isAskedFor(settings))
+        && (!interface.needs || isRecorded(findInterface(interface.needs), settings));
+}
+
+void checkInterfaces(const Settings& settings)
+{
+    for (const std::string& name : settings.without)
+        findInterface(name);
+    for (const Interface& interface : allInterfaces()) {
+        const bool recorded = isRecorded(interface, settings);
+        if (!recorded && interface.isAskedFor && interface.isAskedFor(settings))
+            throw Error(fmt::format("{} asks for what --without leaves out. Drop one of them.", interface.option));
+        if (recorded && interface.check)
+            interface.check(settings);
+    }
+}
+
 Availability availabilityOf(const Interface& interface, const std::filesystem::path& libraries)
 {
     if (!exists(libraries / interface.library) || !exists(libraries / coreLibrary))
         return {false, "not built"};
+    if (interface.needs) {
+        if (Availability base = availabilityOf(findInterface(interface.needs), libraries); !base.available)
+            return base;
+    }
     return interface.probe ? interface.probe(libraries) : Availability{true, "built in"};
 }
 

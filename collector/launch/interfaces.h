@@ -1,7 +1,10 @@
 // The family of things that can be recorded. `--without`, `--list` and the program's environment all read this list.
 #pragma once
 
+#include "collector/launch/settings.h"
+
 #include <filesystem>
+#include <map>
 #include <span>
 #include <string>
 
@@ -15,18 +18,47 @@ struct Availability {
     std::string detail; ///< What was found, or why it is off.
 };
 
+struct OfferedCounter {
+    std::string name;
+    std::string description;
+};
+
 struct Interface {
     const char* name;
+    const char* title;
     const char* description;
     const char* library;
     const char* injectedBy; ///< The variable that names the library to the program.
-    Availability (*probe)(const std::filesystem::path& libraries); ///< Null if the library is all that it needs.
+    char separator = 0; ///< Set if that variable holds a list, so that other tools can stay in it.
+    const char* needs = nullptr; ///< The interface that it builds on.
+    bool common = false; ///< So many programs use it that the closing summary says when it is not available.
+
+    /// Null if the library is all that it needs.
+    Availability (*probe)(const std::filesystem::path& libraries) = nullptr;
+
+    /// For one that is off by default: the option that turns it on, and whether the user gave it.
+    const char* option = nullptr;
+    bool (*isAskedFor)(const Settings&) = nullptr;
+
+    /// Called before the command starts, if it is recorded. Throws Error for a counter that does not exist.
+    void (*check)(const Settings&) = nullptr;
+
+    /// Sets the variables that it needs besides `injectedBy`.
+    void (*addVariables)(const std::filesystem::path& library, std::map<std::string, std::string>& variables) = nullptr;
+
+    /// For `--list-counters`: what `option` takes on this machine. Throws Error if it cannot tell.
+    std::vector<OfferedCounter> (*listCounters)(const std::filesystem::path& libraries) = nullptr;
 };
 
 std::span<const Interface> allInterfaces();
 
 /// Throws Error, listing the names, if there is no such interface.
 const Interface& findInterface(std::string_view name);
+
+bool isRecorded(const Interface& interface, const Settings& settings);
+
+/// Throws Error if the settings name an interface or a counter that does not exist, or contradict each other.
+void checkInterfaces(const Settings& settings);
 
 Availability availabilityOf(const Interface& interface, const std::filesystem::path& libraries);
 

@@ -3,7 +3,6 @@
 
 #include "model/trace/ids.h"
 
-#include <algorithm>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -22,6 +21,11 @@ struct Settings {
     std::vector<std::string> without;
     std::vector<std::string> filterRules; ///< As environment::filter describes them.
     Throttle throttle;
+    std::uint32_t sampleRate = 0; ///< In Hz. 0 is no sampling.
+    std::vector<std::string> counters; ///< PAPI's.
+    std::vector<std::string> gpuCounters;
+    std::vector<std::string> kernelCounters;
+    bool gpuPower = false;
     std::uint64_t maxBytes = 0; ///< 0 is no limit.
     Nanoseconds delay{};
     Nanoseconds duration{}; ///< 0 is no limit.
@@ -29,8 +33,6 @@ struct Settings {
     bool profilerRange = false;
     bool keepJournals = false;
     bool quiet = false;
-
-    bool records(std::string_view interface) const { return std::ranges::find(without, interface) == without.end(); }
 };
 
 /// These take an option's value as typed, and throw Error.

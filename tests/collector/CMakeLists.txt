@@ -3,7 +3,7 @@ target_compile_options(warpline_recording_fixture PRIVATE -O0)
 target_link_libraries(warpline_recording_fixture PUBLIC warpline_test_support Qt6::Test)
 
 # PREFIX_*.cpp make warpline_PREFIX_tests. If it needs more, such as a library, PREFIX.cmake adds that to ${target}.
-foreach(prefix IN ITEMS record host nvtx mpi cuda)
+foreach(prefix IN ITEMS record host nvtx mpi cuda module)
     file(GLOB sources CONFIGURE_DEPENDS ${prefix}_*.cpp)
     if(NOT sources)
         continue()

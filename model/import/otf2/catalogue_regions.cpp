@@ -47,6 +47,11 @@ std::optional<Group> commonGroup(const Region& region, std::string_view name)
 
 Group hostGroup(const Region& region, std::string_view name, std::string_view file)
 {
+    // OTF2 has no paradigm for these.
+    if (file == "NCCL")
+        return Group::Nccl;
+    if (file == "NVSHMEM")
+        return Group::Nvshmem;
     switch (region.paradigm) {
     case OTF2_PARADIGM_MPI:
     case OTF2_PARADIGM_SHMEM:

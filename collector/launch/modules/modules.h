@@ -1,0 +1,20 @@
+// The interfaces that have a file of their own in this folder.
+#pragma once
+
+#include "collector/launch/interfaces.h"
+
+namespace warpline::launch {
+
+Interface openMpInterface();
+Interface openAccInterface();
+Interface openClInterface();
+Interface kokkosInterface();
+Interface ncclInterface();
+Interface nvshmemInterface();
+Interface samplingInterface();
+Interface papiInterface();
+Interface gpuCountersInterface();
+Interface kernelCountersInterface();
+Interface gpuPowerInterface();
+
+} // namespace warpline::launch

@@ -1,0 +1,15 @@
+#include "collector/launch/modules/modules.h"
+
+namespace warpline::launch {
+
+Interface nvshmemInterface()
+{
+    return {.name = "nvshmem",
+            .title = "NVSHMEM",
+            .description = "NVSHMEM calls on the host",
+            .library = "libwarpline-nvtx.so",
+            .injectedBy = "NVTX_INJECTION64_PATH",
+            .needs = "cuda"};
+}
+
+} // namespace warpline::launch

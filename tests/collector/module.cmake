@@ -1,0 +1,5 @@
+foreach(module IN ITEMS openmp openacc opencl kokkos nccl sampling papi gpu_counters)
+    if(TARGET warpline_programs_${module})
+        add_dependencies(${target} warpline_programs_${module})
+    endif()
+endforeach()
