@@ -25,7 +25,5 @@ add_custom_target(warpline_injected)
 find_package(CUDAToolkit QUIET)
 
 foreach(part IN ITEMS core nvtx mpi cuda openmp openacc opencl kokkos nccl sampling papi archive launch)
-    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
-        add_subdirectory(${part})
-    endif()
+    add_subdirectory(${part})
 endforeach()

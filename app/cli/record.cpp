@@ -2,6 +2,7 @@
 #include "collector/launch/record.h"
 
 #include "app/cli/command.h"
+#include "collector/launch/counters.h"
 #include "collector/launch/filter_file.h"
 #include "collector/launch/interfaces.h"
 #include "collector/launch/job.h"
@@ -29,6 +30,7 @@ struct RecordOptions {
     std::vector<std::string> misplaced; ///< A command without `--` before it.
     OutputOptions listing;
     bool list = false;
+    bool listCounters = false;
 };
 
 int listInterfaces(const RecordOptions& options)
@@ -62,6 +64,28 @@ int listInterfaces(const RecordOptions& options)
     return 0;
 }
 
+int listCounters(const RecordOptions& options)
+{
+    writeTable(std::cout, outputFormat(options.listing), {"option", "counter", "description"},
+               [&](const RowSink& sink) {
+                   for (const launch::Interface& interface : launch::allInterfaces()) {
+                       if (!interface.counters)
+                           continue;
+                       const launch::Availability found = availabilityOf(interface, options.settings.libraries);
+                       const launch::CounterAnswer offered = found.available
+                           ? queryCounters(interface, options.settings.libraries)
+                           : launch::CounterAnswer{{}, found.detail};
+                       if (!offered.obstacle.empty())
+                           launch::tell(fmt::format("Nothing for {}: {}.", interface.option, offered.obstacle));
+                       for (const auto& [name, description] : offered.counters)
+                           sink({interface.option, name, description});
+                   }
+               });
+    if (!std::cout.flush())
+        throw Error("Cannot write to standard output.");
+    return 0;
+}
+
 std::vector<std::string> gatherFilterRules(const RecordOptions& options)
 {
     launch::FilterFile all;
@@ -84,12 +108,16 @@ int runRecord(RecordOptions& options, const std::vector<std::string>& command)
     if (!options.misplaced.empty())
         throw Error(fmt::format("{0} was not expected. Put -- before the command: `warpline record -- {0}`.",
                                 options.misplaced[0]));
-    if (options.list && !command.empty())
-        throw Error("--list runs no command. Leave one of them out.");
+    const bool lists = options.list || options.listCounters;
+    if (lists && !command.empty())
+        throw Error(
+            fmt::format("{} runs no command. Leave one of them out.", options.list ? "--list" : "--list-counters"));
+    if (!lists && !options.listing.format.empty())
+        throw Error("--format requires --list or --list-counters.");
     options.settings.command = command;
     options.settings.libraries = installationRoot() / WARPLINE_LIBRARY_DIR;
-    if (options.list)
-        return listInterfaces(options);
+    if (lists)
+        return options.list ? listInterfaces(options) : listCounters(options);
     if (options.settings.command.empty())
         throw Error("Name the command to record, as in `warpline record -- ./app`. See `warpline record --help`.");
     launch::checkInterfaces(options.settings);
@@ -189,10 +217,11 @@ Action defineRecord(CLI::App& parser)
     parser.add_flag("--keep-journals", settings.keepJournals, "Keep DIR/journals after the archive is written");
     parser.add_flag("--quiet", settings.quiet, "Print no closing summary");
     CLI::Option* list = parser.add_flag("--list", options->list, "Show what this machine can record");
-    parser.add_option("--format", options->listing.format, "For --list")
+    parser.add_flag("--list-counters", options->listCounters, "Show the counters that this machine offers")
+        ->excludes(list);
+    parser.add_option("--format", options->listing.format, "For either list")
         ->check(CLI::IsMember({"table", "csv", "json"}))
-        ->option_text("table|csv|json")
-        ->needs(list);
+        ->option_text("table|csv|json");
     addSelectionOptions(parser, *options);
     addMeasurementOptions(parser, settings);
     addLimitOptions(parser, settings);

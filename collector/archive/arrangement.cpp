@@ -81,11 +81,23 @@ std::vector<bool> chooseRows(std::vector<RecordedProcess>& all)
             process.rank.reset();
         rows.push_back(recordedWork(process));
     }
+    // Beside ranks, a process that has only samples is their launcher.
+    if (std::ranges::none_of(all, [](const RecordedProcess& process) { return process.rank.has_value(); })) {
+        for (std::size_t i = 0; i < all.size(); ++i)
+            rows[i] = rows[i] || std::ranges::any_of(all[i].threads, &RecordedThread::isSampled);
+    }
     if (std::ranges::count(rows, true) == 0) {
         for (std::size_t i = 0; i < all.size(); ++i)
             rows[i] = all[i].start.ending != Ending::Exec || i + 1 == all.size();
     }
     return rows;
+}
+
+/// In its largest communicator. So the ranks of a job without MPI come in their order, before its other processes.
+std::uint32_t ncclRankOf(const RecordedProcess& process)
+{
+    const auto largest = std::ranges::max_element(process.ncclMembers, {}, &NcclMember::size);
+    return largest == process.ncclMembers.end() ? UINT32_MAX : largest->head.id;
 }
 
 /// A script may run several jobs, and they may have the same number.
@@ -168,6 +180,7 @@ void arrangeProcesses(std::vector<RecordedProcess> all, Recording& recording)
         else
             (rows[i] ? others : recording.silent).push_back(std::move(all[i]));
     }
+    std::ranges::stable_sort(others, {}, ncclRankOf);
     std::ranges::move(others, std::back_inserter(processes));
     alignClocks(processes);
     for (RecordedProcess& process : processes) {

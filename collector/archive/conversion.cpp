@@ -52,14 +52,17 @@ RecordingSummary writeArchive(Recording& recording, const fs::path& folder, cons
     otf2::captureLibraryErrors();
     Otf2Writer writer(folder, "Warpline " WARPLINE_VERSION);
     writer.check(limitChunkMemory(writer.archive()));
-    defineRegions(recording, writer);
+    CodeNames code;
+    defineRegions(recording, code, writer);
     defineLocations(recording, conversions, writer);
     const MpiConversion mpi(recording, writer); // First, so that MPI_COMM_WORLD is communicator 0.
     for (std::size_t i = 0, firstThread = 0; i < count; ++i)
         firstThread += conversions[i]->defineRest(writer, firstThread);
+    const NcclCommunicators nccl(recording, writer);
     std::vector<ProcessOutcome> outcomes(count);
-    tbb::parallel_for(std::size_t{0}, count,
-                      [&](std::size_t i) { outcomes[i] = conversions[i]->write(writer, mpi, stop); });
+    tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
+        outcomes[i] = conversions[i]->write(writer, {mpi, nccl, code}, stop);
+    });
 
     RecordingSummary summary{.messages = mpi.messages()};
     Interval span{UINT64_MAX, 0};

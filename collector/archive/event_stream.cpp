@@ -58,6 +58,23 @@ void EventStream::remark(const std::string& name, const std::string& text, std::
     m_writer.check(OTF2_EvtWriter_ParameterString(m_out, nullptr, stamp(time), parameter, m_writer.string(text)));
 }
 
+void EventStream::reading(const journal::CounterReading& reading)
+{
+    const journal::TextId id{reading.head.id};
+    const auto counter = m_process.counters.find(id);
+    if (counter == m_process.counters.end())
+        return;
+    const OTF2_Type type = OTF2_TYPE_INT64;
+    const auto [metric, added] = m_metrics.try_emplace(id);
+    if (added) {
+        metric->second
+            = m_writer.counter(validText(m_process.text(id)), validText(m_process.text(counter->second.unit)),
+                               OTF2_METRIC_ACCUMULATED_START, type);
+    }
+    const OTF2_MetricValue value{.signed_int = reading.value};
+    m_writer.check(OTF2_EvtWriter_Metric(m_out, nullptr, stamp(reading.time), metric->second, 1, &type, &value));
+}
+
 OTF2_RegionRef EventStream::referenceOf(journal::RegionId region) const
 {
     const auto found = m_process.regions.find(region);

@@ -22,6 +22,8 @@ public:
     void value(RecordView record, std::uint64_t time);
     void remark(const std::string& name, const std::string& text, std::uint64_t time);
 
+    void reading(const journal::CounterReading& reading);
+
     OTF2_RegionRef referenceOf(journal::RegionId region) const;
 
     /// Widens `span` to hold its events.
@@ -32,6 +34,7 @@ private:
     Otf2Writer& m_writer;
     OTF2_LocationRef m_location;
     OTF2_EvtWriter* m_out;
+    std::map<journal::TextId, OTF2_MetricRef> m_metrics;
     OTF2_TimeStamp m_first = UINT64_MAX;
     OTF2_TimeStamp m_last = 0;
 };

@@ -5,8 +5,16 @@
 #include "model/import/otf2/extension.h"
 
 #include <atomic>
+#include <memory>
 
 namespace warpline::archive {
+
+struct AttributeList : std::unique_ptr<OTF2_AttributeList, decltype(&OTF2_AttributeList_Delete)> {
+    AttributeList()
+        : unique_ptr(OTF2_AttributeList_New(), OTF2_AttributeList_Delete)
+    {
+    }
+};
 
 class GpuAttributes {
 public:

@@ -18,6 +18,7 @@ struct GpuConversion::State {
 
     const RecordedProcess& process;
     const GpuRecords records{process};
+    std::optional<GpuReadings> readings{};
     std::optional<GpuAttributes> attributes{};
     std::vector<Lane> lanes{};
     OTF2_RmaWinRef window = OTF2_UNDEFINED_RMA_WIN;
@@ -25,8 +26,16 @@ struct GpuConversion::State {
     std::vector<OTF2_MetricRef> metrics{};
 };
 
+std::uint32_t LateCall::correlation() const
+{
+    return record.kind() == journal::CudaCall::kind ? record.as<journal::CudaCall>().correlation
+                                                    : record.as<journal::CudaWait>().correlation;
+}
+
 std::string GpuConversion::State::streamName(std::uint32_t device, std::uint32_t stream) const
 {
+    if (isOpenCl(device))
+        return fmt::format("OpenCL[{}:{}]", records.deviceNumber(device), records.streamNumber(stream));
     if (stream == journal::noCudaId)
         return fmt::format("CUDA[{}] unified memory", device);
     const std::string numbers = fmt::format("CUDA[{}:{}]", device, stream);
@@ -41,7 +50,9 @@ void GpuConversion::State::defineStreams(Otf2Writer& writer)
 {
     for (const auto& [numbers, stream] : records.streams) {
         const auto [device, number] = numbers;
-        const OTF2_LocationRef first = writer.addStream(process.group, device, streamName(device, number));
+        const OTF2_LocationRef first
+            = writer.addStream(process.group, records.deviceNumber(device), streamName(device, number),
+                               isOpenCl(device) ? "OpenCL" : "CUDA");
         if (const auto name = records.names.find({journal::GpuObject::Device, device}); name != records.names.end())
             writer.describeLocation(first, otf2::extension::deviceName, name->second);
         for (const std::vector<GpuWork>& work : stream.lanes)
@@ -92,6 +103,7 @@ void GpuConversion::define(Otf2Writer& writer)
     state.attributes.emplace(writer);
     state.defineStreams(writer);
     state.defineWindow(writer);
+    state.readings.emplace(state.process).define(writer);
     if (state.records.counters.empty())
         return;
     std::string name = "GPU memory";
@@ -130,26 +142,28 @@ void GpuConversion::describe(const LateCall& call, OTF2_AttributeList* attribute
                 {"host waits for event", "stream waits for event", "host waits for stream", "host waits for device",
                  "event follows stream"});
     if (const auto context = records.contexts.find(dependency->context); context != records.contexts.end())
-        out.add(attributes, Key::Device, context->second.device);
+        out.add(attributes, Key::Device, records.deviceNumber(context->second.device));
     if (kind != HostOnEvent && kind != HostOnDevice)
-        out.addUnless(journal::noCudaId, attributes, Key::Stream, dependency->stream);
+        out.addUnless(journal::noCudaId, attributes, Key::Stream, records.streamNumber(dependency->stream));
     if (kind != HostOnStream && kind != HostOnDevice) {
         out.addUnless(journal::noCudaId, attributes, Key::Event, dependency->event);
         out.addUnless(UINT64_MAX, attributes, Key::EventRecord, dependency->eventRecord);
     }
 }
 
-std::optional<Interval> GpuConversion::write(Otf2Writer& writer, RecordingSummary& summary) const
+void GpuConversion::write(Otf2Writer& writer, const NcclCommunicators& nccl, RecordingSummary& summary,
+                          Interval& span) const
 {
     const State& state = *m_state;
     const ProcessClock& clock = state.process.clock;
-    std::optional<Interval> span;
     const auto cover = [&](std::uint64_t from, std::uint64_t to) {
-        span = span ? Interval{std::min(span->from, from), std::max(span->to, to)} : Interval{from, to};
+        span = {std::min(span.from, from), std::max(span.to, to)};
     };
+    const KernelCompanions companions{*state.readings, nccl, tieNcclOperations(state.process, state.records.calls)};
+    state.readings->write(writer, span);
     summary.streams += state.records.streams.size();
     for (const State::Lane& lane : state.lanes) {
-        GpuLaneWriter out(state.process, writer, *state.attributes, lane.location, state.window);
+        GpuLaneWriter out(state.process, writer, *state.attributes, companions, lane.location, state.window);
         for (const GpuWork& work : *lane.work)
             out.write(work, summary);
         cover(clock(lane.work->front().start), out.lastTime());
@@ -171,7 +185,6 @@ std::optional<Interval> GpuConversion::write(Otf2Writer& writer, RecordingSummar
     }
     if (!samples.empty())
         writer.closeLocation(state.counterLocation);
-    return span;
 }
 
 } // namespace warpline::archive

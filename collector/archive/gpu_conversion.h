@@ -14,7 +14,12 @@ struct LateCall {
     std::uint32_t tid;
     journal::RegionId region;
     RecordView record;
+
+    /// 0 if it has none.
+    std::uint32_t correlation() const;
 };
+
+class NcclCommunicators;
 
 class GpuConversion {
 public:
@@ -34,9 +39,9 @@ public:
     /// Adds the attributes of a call's Enter. Called from several threads.
     void describe(const LateCall& call, OTF2_AttributeList* attributes) const;
 
-    /// Writes and closes the streams and counters, and adds the streams, kernels and copies to `summary`. Returns the
-    /// first and last timestamp that it wrote, or nothing.
-    std::optional<Interval> write(Otf2Writer& writer, RecordingSummary& summary) const;
+    /// Writes and closes the streams and counters, adds the streams, kernels and copies to `summary`, and widens `span`
+    /// to hold them.
+    void write(Otf2Writer& writer, const NcclCommunicators& nccl, RecordingSummary& summary, Interval& span) const;
 
 private:
     struct State;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <span>
+
 namespace warpline::archive {
 namespace {
 
@@ -30,10 +32,11 @@ bool isHostDeviceCopy(const GpuWork& work)
 }
 
 GpuLaneWriter::GpuLaneWriter(const RecordedProcess& process, Otf2Writer& writer, const GpuAttributes& attributes,
-                             OTF2_LocationRef location, OTF2_RmaWinRef window)
+                             const KernelCompanions& companions, OTF2_LocationRef location, OTF2_RmaWinRef window)
     : m_process(process)
     , m_writer(writer)
     , m_attributes(attributes)
+    , m_companions(companions)
     , m_out(writer.events(location))
     , m_window(window)
 {
@@ -86,14 +89,38 @@ void GpuLaneWriter::kernel(const journal::GpuKernel& kernel)
         for (std::size_t axis = 0; axis < extent.size() && volumeOf(extent) != extent[0]; ++axis)
             m_attributes.add(m_list, static_cast<GpuKey>(indexOf(x) + axis), extent[axis]);
     };
-    describeExtent(GpuKey::GridX, kernel.grid);
-    describeExtent(GpuKey::BlockX, kernel.block);
+    if (volumeOf(kernel.block) != 0) {
+        describeExtent(GpuKey::GridX, kernel.grid);
+        describeExtent(GpuKey::BlockX, kernel.block);
+    }
     if (volumeOf(kernel.cluster) > 1)
         m_attributes.addText(m_list, GpuKey::Cluster, fmt::to_string(fmt::join(kernel.cluster, "x")));
     m_attributes.addWord(m_list, GpuKey::Launch, kernel.launch, {nullptr, "cooperative", "from the device"});
+    const std::uint32_t correlation = kernel.span.correlation;
+    m_companions.readings.describeKernel(correlation, m_writer, m_list);
 
-    const OTF2_RegionRef region = m_process.regions.at(journal::RegionId{kernel.head.id}).reference;
-    m_writer.check(OTF2_EvtWriter_Enter(m_out, m_list, m_start, region));
+    const RecordedRegion& region = m_process.regions.at(journal::RegionId{kernel.head.id});
+    const auto tied = m_companions.operations.find(correlation);
+    const auto operations
+        = tied == m_companions.operations.end() ? std::span<const journal::NcclOperation>() : tied->second;
+    m_writer.check(OTF2_EvtWriter_Enter(m_out, m_list, m_start, region.reference));
+    launchShape(kernel, region.kind == journal::RegionKind::OpenClKernel);
+    m_companions.readings.writeKernel(correlation, false, m_out, m_start);
+    for (const journal::NcclOperation& operation : operations)
+        m_companions.nccl.begin(m_process, operation, m_out, m_start);
+    for (const journal::NcclOperation& operation : operations)
+        m_companions.nccl.end(m_process, operation, m_out, m_end);
+    m_companions.readings.writeKernel(correlation, true, m_out, m_end);
+    m_writer.check(OTF2_EvtWriter_Leave(m_out, nullptr, m_end, region.reference));
+}
+
+void GpuLaneWriter::launchShape(const journal::GpuKernel& kernel, bool ofOpenCl)
+{
+    if (ofOpenCl && volumeOf(kernel.block) == 0) {
+        const OTF2_ParameterRef items = m_writer.parameter("work items", OTF2_PARAMETER_TYPE_UINT64);
+        return m_writer.check(
+            OTF2_EvtWriter_ParameterUnsignedInt(m_out, nullptr, m_start, items, volumeOf(kernel.grid)));
+    }
     const std::array<std::pair<const char*, std::uint64_t>, 6> parameters{{
         {"blocks per grid", volumeOf(kernel.grid)},
         {"threads per block", volumeOf(kernel.block)},
@@ -102,13 +129,13 @@ void GpuLaneWriter::kernel(const journal::GpuKernel& kernel)
         {"registers per thread", kernel.registers},
         {"total local memory", volumeOf(kernel.grid) * volumeOf(kernel.block) * kernel.localPerThread},
     }};
-    for (std::size_t i = 0; i < parameters.size() - (kernel.localPerThread == 0); ++i) {
+    const std::size_t known = ofOpenCl ? 2 : parameters.size() - (kernel.localPerThread == 0);
+    for (std::size_t i = 0; i < known; ++i) {
         if (i == m_parameters.size())
             m_parameters.push_back(m_writer.parameter(parameters[i].first, OTF2_PARAMETER_TYPE_UINT64));
         m_writer.check(
             OTF2_EvtWriter_ParameterUnsignedInt(m_out, nullptr, m_start, m_parameters[i], parameters[i].second));
     }
-    m_writer.check(OTF2_EvtWriter_Leave(m_out, nullptr, m_end, region));
 }
 
 void GpuLaneWriter::copy(const journal::GpuCopy& copy)

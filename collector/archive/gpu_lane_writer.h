@@ -2,7 +2,9 @@
 #pragma once
 
 #include "collector/archive/gpu_attributes.h"
+#include "collector/archive/gpu_readings.h"
 #include "collector/archive/gpu_records.h"
+#include "collector/archive/nccl_conversion.h"
 #include "model/trace/operations.h"
 
 namespace warpline::archive {
@@ -10,11 +12,18 @@ namespace warpline::archive {
 /// Whether Score-P would write it as a one-sided operation, which needs a window.
 bool isHostDeviceCopy(const GpuWork& work);
 
+/// What is written inside the kernels of a process.
+struct KernelCompanions {
+    const GpuReadings& readings;
+    const NcclCommunicators& nccl;
+    const NcclOperations operations;
+};
+
 class GpuLaneWriter {
 public:
     /// Rank 0 of `window` is the process's main thread.
     GpuLaneWriter(const RecordedProcess& process, Otf2Writer& writer, const GpuAttributes& attributes,
-                  OTF2_LocationRef location, OTF2_RmaWinRef window);
+                  const KernelCompanions& companions, OTF2_LocationRef location, OTF2_RmaWinRef window);
 
     /// Throws Error.
     void write(const GpuWork& work, RecordingSummary& summary);
@@ -22,11 +31,8 @@ public:
     std::uint64_t lastTime() const { return m_end; }
 
 private:
-    struct DeleteList {
-        void operator()(OTF2_AttributeList* list) const { OTF2_AttributeList_Delete(list); }
-    };
-
     void kernel(const journal::GpuKernel& kernel);
+    void launchShape(const journal::GpuKernel& kernel, bool ofOpenCl);
     void copy(const journal::GpuCopy& copy);
     void memset(const journal::GpuMemset& memset);
     bool unified(const journal::GpuUnified& unified);
@@ -37,9 +43,10 @@ private:
     const RecordedProcess& m_process;
     Otf2Writer& m_writer;
     const GpuAttributes& m_attributes;
+    const KernelCompanions& m_companions;
     OTF2_EvtWriter* const m_out;
     const OTF2_RmaWinRef m_window;
-    const std::unique_ptr<OTF2_AttributeList, DeleteList> m_ownedList{OTF2_AttributeList_New()};
+    const AttributeList m_ownedList;
     OTF2_AttributeList* const m_list = m_ownedList.get();
     std::vector<OTF2_ParameterRef> m_parameters;
     std::uint64_t m_copies = 0;

@@ -174,8 +174,13 @@ GpuRecords::GpuRecords(const RecordedProcess& process)
             thread.journal.forEach(gather);
     }
 
-    for (auto& [stream, all] : work)
+    for (auto& [stream, all] : work) {
         streams[stream].lanes = packIntoLanes(std::move(all));
+        if (!isOpenCl(stream.first)) {
+            cudaDevices = std::max(cudaDevices, stream.first + 1);
+            cudaStreams = std::max(cudaStreams, stream.second + 1);
+        }
+    }
     addUnreportedWaits(process, waits, *this);
     tidyCalls(calls);
     for (const LateCall& call : calls)

@@ -18,6 +18,20 @@ ProcessConversion::ProcessConversion(RecordedProcess& process, std::size_t numbe
     , m_freeRanges(process)
 {
     assignLateCalls();
+    findTeamEnds();
+}
+
+void ProcessConversion::findTeamEnds()
+{
+    for (const RecordedThread& thread : m_process.threads) {
+        if (!thread.kinds[journal::TeamEnd::kind])
+            continue;
+        thread.journal.forEach([&](RecordView record) {
+            if (record.kind() == journal::TeamEnd::kind)
+                m_teamEnds.emplace_back(record.as<journal::TeamEnd>().team, timeOf(record));
+        });
+    }
+    std::ranges::sort(m_teamEnds);
 }
 
 void ProcessConversion::assignLateCalls()
@@ -46,7 +60,9 @@ std::vector<OTF2_LocationRef> ProcessConversion::defineThreads(Otf2Writer& write
     std::vector<OTF2_LocationRef> locations;
     for (std::size_t i = 0; i < m_process.threads.size(); ++i) {
         RecordedThread& thread = m_process.threads[i];
-        if (i > 0 && !thread.active && thread.start.routine == journal::TextId::None && m_lateCalls[i].empty())
+        const bool measured = thread.isSampled() || thread.kinds[journal::CounterReading::kind];
+        if (i > 0 && !thread.active && !measured && thread.start.routine == journal::TextId::None
+            && m_lateCalls[i].empty())
             continue;
         std::string name = i == 0 ? "Master thread" : fmt::format("Thread {}", m_rows.size());
         if (const auto given = m_process.threadNames.find(thread.start.head.id);
@@ -82,15 +98,17 @@ OTF2_RegionRef ProcessConversion::outermostRegion(const RecordedThread& thread, 
     return writer.region(routine + " (thread)", OTF2_PARADIGM_USER, OTF2_REGION_ROLE_ARTIFICIAL);
 }
 
-ProcessOutcome ProcessConversion::write(Otf2Writer& writer, const MpiConversion& mpi, const std::stop_token& stop) const
+ProcessOutcome ProcessConversion::write(Otf2Writer& writer, const SharedDefinitions& shared,
+                                        const std::stop_token& stop) const
 {
     std::vector<ThreadOutcome> threads(m_rows.size());
     tbb::parallel_for(std::size_t{0}, m_rows.size(), [&](std::size_t row) {
         throwIfStopped(stop);
         const RecordedThread& thread = m_process.threads[m_rows[row]];
-        threads[row] = convertThread({m_number, m_process, thread, m_lateCalls[m_rows[row]], m_gpu, mpi, m_freeRanges,
-                                      outermostRegion(thread, writer), m_contingent, m_creations},
-                                     writer);
+        threads[row]
+            = convertThread({m_number, m_process, thread, m_lateCalls[m_rows[row]], m_gpu, shared, m_freeRanges,
+                             m_teamEnds, outermostRegion(thread, writer), m_contingent, m_creations},
+                            writer);
     });
 
     ProcessOutcome outcome{.summary = {.threads = m_process.folder.empty() ? 0 : threads.size()}};
@@ -104,7 +122,7 @@ ProcessOutcome ProcessConversion::write(Otf2Writer& writer, const MpiConversion&
             outcome.lastCall = thread.lastCall;
     }
     m_freeRanges.write(writer, m_rangeLocation, outcome.span);
-    widen(m_gpu.write(writer, outcome.summary).value_or(outcome.span));
+    m_gpu.write(writer, shared.nccl, outcome.summary, outcome.span);
     return outcome;
 }
 

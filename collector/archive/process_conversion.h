@@ -22,16 +22,18 @@ public:
     /// `firstThread` is where those locations start in the list of all threads. Returns their number.
     std::size_t defineRest(Otf2Writer& writer, std::size_t firstThread);
 
-    ProcessOutcome write(Otf2Writer& writer, const MpiConversion& mpi, const std::stop_token& stop) const;
+    ProcessOutcome write(Otf2Writer& writer, const SharedDefinitions& shared, const std::stop_token& stop) const;
 
 private:
     void assignLateCalls();
+    void findTeamEnds();
     OTF2_RegionRef outermostRegion(const RecordedThread& thread, Otf2Writer& writer) const;
 
     RecordedProcess& m_process;
     std::size_t m_number;
     GpuConversion m_gpu;
     FreeRanges m_freeRanges;
+    TeamEnds m_teamEnds;
     std::vector<std::vector<LateCall>> m_lateCalls; ///< By thread.
     std::vector<std::size_t> m_rows; ///< The threads that have a location.
     std::unordered_set<std::uint32_t> m_creations;

@@ -70,6 +70,12 @@ void addDefinition(RecordedProcess& process, RecordView record)
     case ChildKilled::kind:
         process.killedChildren.push_back(record.as<ChildKilled>());
         break;
+    case CounterDefinition::kind:
+        process.counters[TextId{id}] = record.as<CounterDefinition>();
+        break;
+    case NcclMember::kind:
+        process.ncclMembers.push_back(record.as<NcclMember>());
+        break;
     case ThreadName::kind:
         process.threadNames.try_emplace(id, record.text<ThreadName>());
         break;
@@ -109,6 +115,8 @@ void inheritNames(RecordedProcess& child, const RecordedProcess& parent)
 
 bool isActivity(const RecordedProcess& process, RecordView event)
 {
+    if (event.kind() >= PathFrame::kind && event.kind() <= CounterReading::kind)
+        return false;
     if (event.kind() != Enter::kind)
         return event.kind() == Mark::kind || event.kind() >= RangeBegin::kind;
     const auto region = process.regions.find(RegionId{event.head().id});

@@ -3,6 +3,7 @@
 
 #include "collector/archive/journal_file.h"
 #include "collector/journal/host_records.h"
+#include "collector/journal/module_records.h"
 
 #include <otf2/OTF2_GeneralDefinitions.h>
 
@@ -35,6 +36,7 @@ struct RecordedRegion {
     journal::TextId module{};
     std::uint64_t address = 0;
     OTF2_RegionRef reference = OTF2_UNDEFINED_REGION;
+    std::string shownName{};
 };
 
 inline bool isMpi(const RecordedRegion* region)
@@ -50,6 +52,8 @@ struct RecordedThread {
     bool active = false; ///< It did more than start and await threads and processes.
     std::bitset<256> kinds; ///< Of the records in its journal.
     OTF2_LocationRef location = OTF2_UNDEFINED_LOCATION;
+
+    bool isSampled() const { return kinds[journal::SampledPath::kind]; }
 };
 
 struct RecordedProcess {
@@ -62,6 +66,8 @@ struct RecordedProcess {
     std::unordered_map<journal::TextId, std::string_view> texts;
     std::unordered_map<journal::RegionId, RecordedRegion> regions;
     std::map<std::uint32_t, std::string_view> threadNames; ///< By tid.
+    std::unordered_map<journal::TextId, journal::CounterDefinition> counters;
+    std::vector<journal::NcclMember> ncclMembers;
     std::vector<RecordedThread> threads; ///< The main thread first.
 
     /// When recording was on, in order. The last one ends with the process at the latest.

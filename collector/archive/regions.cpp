@@ -1,9 +1,6 @@
 #include "collector/archive/regions.h"
 
-#include "collector/archive/source_lines.h"
 #include "model/trace/names.h"
-
-#include <fmt/core.h>
 
 namespace warpline::archive {
 namespace {
@@ -76,19 +73,10 @@ RegionClass classOf(RegionKind kind)
     return {OTF2_PARADIGM_UNKNOWN, OTF2_REGION_ROLE_FUNCTION};
 }
 
-/// " @solver.c:12", as Score-P has it. Without debug information, " @solver+0x1a2b".
-std::string placeSuffix(const std::filesystem::path& module, std::uint64_t address, const SourceLine& source)
-{
-    return source.file.empty()
-        ? fmt::format(" @{}+{:#x}", module.filename().string(), address)
-        : fmt::format(" @{}:{}", std::filesystem::path(source.file).filename().string(), source.line);
-}
-
 } // namespace
 
-void defineRegions(Recording& recording, Otf2Writer& writer)
+void defineRegions(Recording& recording, CodeNames& code, Otf2Writer& writer)
 {
-    std::map<std::string, SourceLines> modules;
     for (RecordedProcess& process : recording.processes) {
         for (auto& [id, region] : process.regions) {
             RegionClass defined = classOf(region.kind);
@@ -96,13 +84,16 @@ void defineRegions(Recording& recording, Otf2Writer& writer)
             if (region.kind != RegionKind::Nvtx)
                 name = demangled(name);
             if (const std::string module(process.text(region.module)); !module.empty()) {
-                const SourceLine source = modules.try_emplace(module, module).first->second.lineAt(region.address);
-                if (region.kind != RegionKind::Function)
-                    name += validText(placeSuffix(module, region.address, source));
+                SourceLines& lines = code.linesOf(module);
+                const bool isFunction = region.kind == RegionKind::Function;
+                const SourceLine source = isFunction ? lines.lineAt(region.address) : lines.firstLineAt(region.address);
+                if (!isFunction)
+                    name += " @" + placeInWords(module, lines, region.address, source);
                 defined.file = source.file;
                 defined.line = source.line;
             }
             region.reference = writer.region(name, defined.paradigm, defined.role, defined.file, defined.line);
+            region.shownName = std::move(name);
         }
     }
 }

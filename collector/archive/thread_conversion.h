@@ -1,13 +1,24 @@
 // Writes one thread: its journal, merged with the calls that were reported late, as properly nested calls.
 #pragma once
 
-#include "collector/archive/gpu_conversion.h"
+#include "collector/archive/code_names.h"
 #include "collector/archive/mpi_conversion.h"
+#include "collector/archive/nccl_conversion.h"
 #include "collector/archive/ranges.h"
 
 #include <span>
 
 namespace warpline::archive {
+
+/// What the conversions of all processes have in common.
+struct SharedDefinitions {
+    const MpiConversion& mpi;
+    const NcclCommunicators& nccl;
+    CodeNames& code;
+};
+
+/// When each of a process's OpenMP teams ended, by its number.
+using TeamEnds = std::vector<std::pair<std::uint64_t, std::uint64_t>>;
 
 struct ThreadInput {
     std::size_t processNumber;
@@ -15,8 +26,9 @@ struct ThreadInput {
     const RecordedThread& thread;
     std::span<const LateCall> lateCalls;
     const GpuConversion& gpu;
-    const MpiConversion& mpi;
+    const SharedDefinitions& shared;
     const FreeRanges& freeRanges;
+    const TeamEnds& teamEnds;
     OTF2_RegionRef outermost; ///< Stands for the thread's life, unless it is undefined.
     OTF2_CommRef contingent; ///< Of the process's threads.
     const std::unordered_set<std::uint32_t>& creations; ///< Of those that have a location.

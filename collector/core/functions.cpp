@@ -55,7 +55,6 @@ struct FunctionTable {
 
 constinit std::atomic<FunctionTable*> functionTable;
 constinit std::mutex functionTableMutex;
-constinit std::atomic<std::uint32_t> libraryUnloads;
 
 InstrumentedFunction* knownFunction(std::uintptr_t address)
 {
@@ -146,14 +145,24 @@ void closeAbandonedCalls(std::uintptr_t stack, std::uintptr_t site)
         popCallsTo(live, now());
 }
 
+/// Observers record, which a busy thread may not.
+[[gnu::noinline]] void observeFunction(std::uint64_t time)
+{
+    threadCursor.busy = false;
+    notifyObservers({time});
+    threadCursor.busy = true;
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+}
+
 } // namespace
+
+constinit std::atomic<std::uint32_t> libraryUnloads;
 
 void forgetFunctions()
 {
-    if (functionTable) {
+    if (functionTable)
         forgetSymbols();
-        ++libraryUnloads;
-    }
+    ++libraryUnloads;
 }
 
 void resetFunctionsAfterFork()
@@ -176,7 +185,10 @@ extern "C" [[gnu::visibility("default")]] void __cyg_profile_func_enter(void* co
     closeAbandonedCalls(stack, site);
     const RegionId region
         = function && threadState.ownWork == 0 ? function->region.load(std::memory_order_relaxed) : RegionId::None;
-    pushCall({address, region, region == RegionId::None ? 0 : now(), stack, site});
+    const std::uint64_t time = region == RegionId::None ? 0 : now();
+    if (hasObservers.load(std::memory_order_relaxed) && region != RegionId::None) [[unlikely]]
+        observeFunction(time);
+    pushCall({address, region, time, stack, site});
 }
 
 extern "C" [[gnu::visibility("default")]] void __cyg_profile_func_exit(void* code, void* /*caller*/)
@@ -186,12 +198,14 @@ extern "C" [[gnu::visibility("default")]] void __cyg_profile_func_exit(void* cod
     const std::uint32_t depth = scope.isNested() ? 0 : depthOfCall(reinterpret_cast<std::uintptr_t>(code));
     if (depth == 0)
         return;
-    const OpenCall& call = thread.calls[depth - 1];
+    const OpenCall call = thread.calls[depth - 1];
     if (call.region == RegionId::None && depth == thread.depth) {
         --thread.depth;
         return;
     }
     const std::uint64_t time = now();
+    if (hasObservers.load(std::memory_order_relaxed)) [[unlikely]]
+        observeFunction(time);
     popCallsTo(depth - 1, time);
     // Calls outside a window cost no space, and must not use up the function's allowance.
     if (call.region != RegionId::None && threadCursor.isCurrent(time))

@@ -35,6 +35,7 @@ void* runNewThread(void* data)
     const NewThread thread = *static_cast<NewThread*>(data);
     guarded([&] { delete static_cast<NewThread*>(data); });
     startThread(thread.creation, thread.name);
+    beginObserving();
     return thread.routine(thread.argument);
 }
 
@@ -73,13 +74,17 @@ int pthread_create(pthread_t* handle, const pthread_attr_t* attributes, void* (*
     static std::atomic<std::uint32_t> creations;
     const RecordedHostCall call("pthread_create");
     const std::uint32_t creation = ++creations;
-    NewThread* thread = guarded([&] {
-        // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): guarded() handles it.
-        return call.isOn() ? new NewThread{routine, argument, creation, nameOfRoutine(routine)} : nullptr;
+    NewThread* thread = guarded([&]() -> NewThread* {
+        // NOLINTBEGIN(bugprone-unhandled-exception-at-new): guarded() handles it.
+        if (call.isOn())
+            return new NewThread{routine, argument, creation, nameOfRoutine(routine)};
+        return hasObservers && threadState.ownWork == 0 ? new NewThread{routine, argument} : nullptr;
+        // NOLINTEND(bugprone-unhandled-exception-at-new)
     });
     if (!thread)
         return WARPLINE_REAL(pthread_create)(handle, attributes, routine, argument);
-    appendEvent(ThreadCreate{headOf<ThreadCreate>(creation), now()});
+    if (call.isOn())
+        appendEvent(ThreadCreate{headOf<ThreadCreate>(creation), now()});
     const int error = WARPLINE_REAL(pthread_create)(handle, attributes, runNewThread, thread);
     if (error != 0)
         guarded([&] { delete thread; });

@@ -25,6 +25,7 @@ auto withProcess(Work&& work)
 
 [[gnu::destructor]] void noteProcessExit()
 {
+    observe({now()});
     withProcess([](Process& process) { process.setEnding(Ending::Exit); });
 }
 
@@ -58,11 +59,34 @@ RegionId defineRegion(std::string_view name, RegionKind kind)
 
 RegionId defineConstruct(std::string_view name, RegionKind kind, const void* code)
 {
+    const CodePlace place = placeOf(code);
+    const Region region{{}, kind, place.module, place.address};
+    return withProcess([&](Process& process) { return RegionId{process.define(name, &region)}; });
+}
+
+TextId defineCounter(std::string_view name, std::string_view unit, CounterKind kind)
+{
+    const TextId counter = defineText(name);
+    appendDefinition(CounterDefinition{headOf<CounterDefinition>(counter), kind, defineText(unit)});
+    return counter;
+}
+
+CodePlace placeOf(const void* code)
+{
     return withProcess([&](Process& process) {
-        const Symbol symbol = symbolAt(code);
-        const Region region{{}, kind, TextId{process.define(symbol.module, nullptr)}, symbol.address};
-        return RegionId{process.define(name, &region)};
+        const Symbol symbol = moduleAt(code);
+        return CodePlace{TextId{symbol.module.empty() ? 0 : process.define(symbol.module, nullptr)}, symbol.address};
     });
+}
+
+std::uint64_t throttleCalls()
+{
+    return withProcess([](Process& process) { return process.settings().throttleCalls; });
+}
+
+bool isTiny(std::uint64_t calls, std::uint64_t time)
+{
+    return withProcess([&](Process& process) { return time / calls < process.settings().throttleNs; });
 }
 
 void note(NoteKind kind, std::string_view text, std::uint64_t count)

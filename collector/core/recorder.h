@@ -4,8 +4,10 @@
 // or changes errno. When the process is not being recorded, or the disk is full, it all does nothing.
 #pragma once
 
+#include "collector/core/observers.h"
 #include "collector/core/thread_cursor.h"
 #include "collector/journal/host_records.h"
+#include "collector/journal/module_records.h"
 
 #include <ctime>
 #include <string_view>
@@ -34,8 +36,24 @@ journal::TextId defineText(std::string_view text);
 /// None if the user's filter excludes the name.
 journal::RegionId defineRegion(std::string_view name, journal::RegionKind kind);
 /// A construct of the program, such as a parallel region, told apart from others of its name by the instruction at
-/// `code`. The archive appends its place to the name: " @solver.c:12". Takes the loader's lock.
+/// `code`. The archive appends its place to the name: " @solver.c:12".
 journal::RegionId defineConstruct(std::string_view name, journal::RegionKind kind, const void* code);
+journal::TextId defineCounter(std::string_view name, std::string_view unit, journal::CounterKind kind);
+
+/// Where an instruction lies. Safe in a signal handler, with glibc 2.35 or later.
+struct CodePlace {
+    journal::TextId module; ///< None if the code is in no file.
+    std::uint64_t address; ///< In the module.
+};
+CodePlace placeOf(const void* code);
+
+/// Rises when a library is unloaded. What was known about an address may then be wrong.
+extern std::atomic<std::uint32_t> libraryUnloads;
+
+/// Whether the user wants no more calls of something that took `time` for `calls`, which throttleCalls() gives.
+/// That is 0 if nothing is throttled.
+std::uint64_t throttleCalls();
+bool isTiny(std::uint64_t calls, std::uint64_t time);
 
 void note(journal::NoteKind kind, std::string_view text, std::uint64_t count = 1);
 void nameThread(std::uint32_t tid, std::string_view name);
@@ -52,6 +70,7 @@ void appendDefinition(const Record& record, std::string_view tail = {})
 /// Calls on a thread must nest. A region of None is passed over.
 void enter(journal::RegionId region, std::uint64_t time);
 void leave(journal::RegionId region, std::uint64_t time);
+void leaveWithTeam(journal::RegionId region, const journal::TeamWait& wait);
 
 /// Adds a detail to the call that this thread entered last, at `time`. Not for a call whose region is None.
 void describeCall(journal::TextId name, std::uint64_t time, std::uint64_t number);

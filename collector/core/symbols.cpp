@@ -136,7 +136,7 @@ std::string linkTarget(const char* path)
 
 } // namespace
 
-Symbol symbolAt(const void* code)
+Symbol moduleAt(const void* code)
 {
     ModuleSearch search{reinterpret_cast<std::uintptr_t>(code)};
     if (!findModule(search, code))
@@ -146,6 +146,14 @@ Symbol symbolAt(const void* code)
         symbol.module = linkTarget("/proc/self/exe");
     else if (!symbol.module.starts_with('/'))
         symbol.module = linkTarget("/proc/self/cwd") + "/" + symbol.module;
+    return symbol;
+}
+
+Symbol symbolAt(const void* code)
+{
+    Symbol symbol = moduleAt(code);
+    if (symbol.module.empty())
+        return symbol;
     SymbolTables& tables = *symbolTables();
     const std::scoped_lock lock(tables.mutex);
     const char* file = symbol.inProgram ? "/proc/self/exe" : symbol.module.c_str();

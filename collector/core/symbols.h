@@ -13,6 +13,9 @@ struct Symbol {
     bool inProgram = false; ///< Rather than in a library.
 };
 
+/// Without the name, which takes reading the file.
+Symbol moduleAt(const void* code);
+
 /// Call it inside a SlowPath, and with no lock of ours held: it takes the loader's.
 Symbol symbolAt(const void* code);
 

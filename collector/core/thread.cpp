@@ -14,6 +14,8 @@ using namespace journal;
 /// Other destructors of the thread may record after this one; they open the journal again, and it runs again.
 void endThread(void* /*unused*/)
 {
+    if (hasObservers)
+        endObserving();
     guarded([] {
         ThreadState& thread = threadState;
         thread.watched = true;
@@ -35,14 +37,6 @@ void endThread(void* /*unused*/)
         thread.depth = thread.capacity = 0;
         thread.watched = false;
     });
-}
-
-void watchThreadEnd()
-{
-    static pthread_key_t key;
-    static const bool hasKey = pthread_key_create(&key, endThread) == 0;
-    if (hasKey && !threadState.watched)
-        threadState.watched = pthread_setspecific(key, &key) == 0;
 }
 
 bool makeRoomInThread(Process& process, std::size_t bytes, Urgency urgency, std::uint64_t time)
@@ -85,6 +79,14 @@ Process* processOfThread()
 
 __thread ThreadCursor threadCursor;
 __thread ThreadState threadState;
+
+void watchThreadEnd()
+{
+    static pthread_key_t key;
+    static const bool hasKey = pthread_key_create(&key, endThread) == 0;
+    if (hasKey && !threadState.watched)
+        threadState.watched = pthread_setspecific(key, &key) == 0;
+}
 
 bool prepareEvent(std::uint64_t time, std::size_t bytes)
 {
@@ -151,44 +153,6 @@ void resetThreadAfterFork()
     threadState.start = {};
     threadCursor.at = threadCursor.end = nullptr;
     threadCursor.windowEnd = 0;
-}
-
-void enter(RegionId region, std::uint64_t time)
-{
-    const BusyScope scope;
-    if (!scope.isNested() && region != RegionId::None && threadState.ownWork == 0) [[likely]]
-        pushCall({static_cast<std::uintptr_t>(region), region, time, UINTPTR_MAX, 0});
-}
-
-void leave(RegionId region, std::uint64_t time)
-{
-    const BusyScope scope;
-    if (scope.isNested() || region == RegionId::None || threadState.ownWork != 0) [[unlikely]]
-        return;
-    if (const std::uint32_t depth = depthOfCall(static_cast<std::uintptr_t>(region)))
-        popCallsTo(depth - 1, time);
-}
-
-void describeCall(TextId name, std::uint64_t time, std::uint64_t number)
-{
-    if (threadState.ownWork == 0)
-        appendEvent(Value{headOf<Value>(name), time, ValueKind::Unsigned, number});
-}
-
-void describeCall(TextId name, std::uint64_t time, TextId text)
-{
-    if (threadState.ownWork == 0)
-        appendEvent(Value{headOf<Value>(name), time, ValueKind::Text, static_cast<std::uint64_t>(text)});
-}
-
-OwnWork::OwnWork()
-{
-    ++threadState.ownWork;
-}
-
-OwnWork::~OwnWork()
-{
-    --threadState.ownWork;
 }
 
 } // namespace warpline::collector

@@ -24,6 +24,7 @@ struct ThreadState {
     std::uint32_t capacity;
     std::uint32_t ownWork;
     bool watched; ///< Its end will be noticed.
+    bool observing;
 };
 
 extern __thread ThreadState threadState __attribute__((tls_model("initial-exec")));
@@ -71,5 +72,12 @@ inline std::uint32_t depthOfCall(std::uintptr_t key)
 void startThread(std::uint32_t creation, journal::TextId routine);
 
 void resetThreadAfterFork();
+
+/// Inside a SlowPath.
+void watchThreadEnd();
+
+/// Outside a BusyScope, as the thread starts and ends.
+void beginObserving();
+void endObserving();
 
 } // namespace warpline::collector

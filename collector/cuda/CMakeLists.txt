@@ -12,7 +12,7 @@ add_library(warpline_cupti_headers INTERFACE)
 target_include_directories(warpline_cupti_headers SYSTEM INTERFACE
     ${WARPLINE_CUPTI_INCLUDE_DIR} ${CUDAToolkit_INCLUDE_DIRS})
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 warpline_add_injected(cuda ${sources})
 get_filename_component(toolkit ${CUDAToolkit_BIN_DIR} DIRECTORY)
 target_compile_definitions(warpline_cuda PRIVATE WARPLINE_CUDA_TOOLKIT="${toolkit}")

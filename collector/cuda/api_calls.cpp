@@ -97,7 +97,7 @@ void ApiCalls::enable(const Cupti& cupti, CUpti_SubscriberHandle subscriber, boo
             if (call.region == journal::RegionId::None)
                 continue;
             enableRecords(id, on);
-            if ((call.waits || call.dependency) && on)
+            if ((call.waits || call.dependency || collector::hasObservers) && on)
                 cupti.cuptiEnableCallback(1, subscriber, domain, id);
         }
     }

@@ -50,29 +50,27 @@ void* openCupti()
     throw std::runtime_error(name + " was not found. Set WARPLINE_CUPTI to its path");
 }
 
-template <class Function>
-void findCuptiFunction(void* library, const char* name, Function& function)
-{
-    function = reinterpret_cast<Function>(dlsym(library, name));
-    if (!function)
-        throw std::runtime_error(std::string("this CUPTI has no ") + name);
-}
-
 } // namespace
 
 Cupti::Cupti()
+    : library(openCupti())
 {
-    void* const library = openCupti();
-    decltype(&cuptiGetVersion) getVersion = nullptr;
-    findCuptiFunction(library, "cuptiGetVersion", getVersion);
+    const auto getVersion = reinterpret_cast<decltype(&cuptiGetVersion)>(find("cuptiGetVersion"));
     std::uint32_t version = 0;
     if (getVersion(&version) != CUPTI_SUCCESS || version / 10000 != cuptiMajor) {
         throw std::runtime_error("CUPTI has version " + std::to_string(version) + ", and Warpline was built for CUDA "
                                  + std::to_string(cuptiMajor));
     }
-#define WARPLINE_CUPTI_FIND(name) findCuptiFunction(library, #name, name);
+#define WARPLINE_CUPTI_FIND(name) name = reinterpret_cast<decltype(name)>(find(#name));
     WARPLINE_CUPTI_FUNCTIONS(WARPLINE_CUPTI_FIND)
 #undef WARPLINE_CUPTI_FIND
+}
+
+void* Cupti::find(const char* name) const
+{
+    if (void* function = dlsym(library, name))
+        return function;
+    throw std::runtime_error(std::string("this CUPTI has no ") + name);
 }
 
 std::string Cupti::describe(CUptiResult result) const

@@ -15,6 +15,8 @@
     X(cuptiActivityGetNumDroppedRecords)
 // clang-format on
 
+#define WARPLINE_CUPTI_MEMBER(name) decltype(&::name) name = nullptr; // NOLINT(bugprone-macro-parentheses)
+
 namespace warpline::cuda {
 
 struct Cupti {
@@ -27,9 +29,11 @@ struct Cupti {
     /// Throws std::runtime_error unless `result` is success.
     void require(CUptiResult result) const;
 
-#define WARPLINE_CUPTI_MEMBER(name) decltype(&::name) name = nullptr; // NOLINT(bugprone-macro-parentheses)
+    /// Throws std::runtime_error if this CUPTI has no such function.
+    void* find(const char* name) const;
+
+    void* const library;
     WARPLINE_CUPTI_FUNCTIONS(WARPLINE_CUPTI_MEMBER)
-#undef WARPLINE_CUPTI_MEMBER
 };
 
 } // namespace warpline::cuda

@@ -10,6 +10,17 @@
 #include <stdexcept>
 
 namespace warpline::cuda {
+namespace {
+
+/// The runtime calls the driver, and only the outer call is recorded.
+void observeCall(const CUpti_CallbackData& call)
+{
+    thread_local int depth = 0;
+    if (call.callbackSite == CUPTI_API_ENTER ? depth++ == 0 : depth > 0 && --depth == 0)
+        collector::observe({collector::now(), call.callbackSite == CUPTI_API_ENTER ? call.correlationId : 0});
+}
+
+} // namespace
 
 void Session::start()
 {
@@ -84,6 +95,7 @@ void Session::enable()
         }
     }
     m_calls.enable(m_cupti, m_subscriber, true);
+    m_counters = GpuCounters::start(m_cupti, m_subscriber);
 
     m_cupti.cuptiEnableCallback(1, m_subscriber, CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_CU_INIT_FINISHED);
     m_cupti.cuptiEnableCallback(1, m_subscriber, CUPTI_CB_DOMAIN_RUNTIME_API,
@@ -115,6 +127,8 @@ void Session::enableUnifiedMemory()
 
 void Session::onCallback(CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data)
 {
+    if (m_counters)
+        m_counters->onCallback(domain, id, data);
     if (domain == CUPTI_CB_DOMAIN_RESOURCE && id == CUPTI_CBID_RESOURCE_CU_INIT_FINISHED)
         return enableUnifiedMemory();
     const bool driver = domain == CUPTI_CB_DOMAIN_DRIVER_API;
@@ -123,6 +137,8 @@ void Session::onCallback(CUpti_CallbackDomain domain, CUpti_CallbackId id, const
     const auto& call = *static_cast<const CUpti_CallbackData*>(data);
     const bool entering = call.callbackSite == CUPTI_API_ENTER;
     const ApiCall api = m_calls.find(domain, id);
+    if (collector::hasObservers && api.region != journal::RegionId::None)
+        observeCall(call);
     if (api.dependency)
         m_dependencies.onCall(api, call);
     if (api.waits) {

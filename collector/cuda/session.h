@@ -3,6 +3,7 @@
 
 #include "collector/cuda/activity_writer.h"
 #include "collector/cuda/buffer_pool.h"
+#include "collector/cuda/counters/gpu_counters.h"
 #include "collector/cuda/dependencies.h"
 
 #include <atomic>
@@ -59,6 +60,7 @@ private:
     std::atomic<CUptiResult> m_unifiedFault = CUPTI_ERROR_NOT_INITIALIZED;
     BufferPool m_buffers;
     Dependencies m_dependencies{m_cupti};
+    GpuCounters* m_counters = nullptr;
 
     std::mutex m_writerMutex; ///< Never held while CUPTI is asked to flush.
     ActivityWriter m_writer{m_calls};

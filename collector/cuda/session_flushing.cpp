@@ -11,6 +11,7 @@ namespace warpline::cuda {
 namespace {
 
 constexpr std::chrono::milliseconds flushPeriod{200};
+constexpr std::chrono::milliseconds counterPeriod{50};
 
 /// A flush that is stuck must not keep the program from ending.
 constexpr std::chrono::seconds flushPatience{5};
@@ -68,7 +69,11 @@ void Session::flushPeriodically()
     pthread_setname_np(pthread_self(), "warpline-cuda");
     collector::nameThread(gettid(), "Warpline");
     for (bool enabled = true;;) {
-        std::this_thread::sleep_for(flushPeriod);
+        for (auto left = flushPeriod; left.count() > 0; left -= m_counters ? counterPeriod : flushPeriod) {
+            std::this_thread::sleep_for(m_counters ? counterPeriod : flushPeriod);
+            if (m_counters)
+                m_counters->poll();
+        }
         flush(0);
         const std::scoped_lock lock(m_flushMutex);
         if (m_finished)
@@ -109,6 +114,8 @@ void Session::flush(std::uint32_t flags)
 void Session::finish()
 {
     const std::uint64_t lastWait = m_lastWait;
+    if (m_counters)
+        m_counters->finish();
     flush(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
     const std::unique_lock lock(m_flushMutex, flushPatience);
     if (!lock)

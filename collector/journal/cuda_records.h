@@ -1,4 +1,4 @@
-// The records of CUDA. CUPTI reports afterwards, so they may be in any journal of the process, in any order.
+// The records of CUDA and OpenCL. CUPTI reports afterwards, so they may be in any journal of the process, in any order.
 // Times are the process's CLOCK_MONOTONIC in ns. A correlation joins a call to what it caused; 0 is none.
 #pragma once
 
@@ -11,6 +11,9 @@ inline constexpr Kind lastCudaKind = 191;
 
 /// For a device, stream or event that is not known or does not apply.
 inline constexpr std::uint32_t noCudaId = UINT32_MAX;
+
+/// OpenCL's devices, queues and correlations are numbered from here up. A queue is a stream, and its own context.
+inline constexpr std::uint32_t firstOpenClId = 1U << 31;
 
 /// A runtime or driver call, or overhead, on the thread `tid`. `id` is the region.
 struct CudaCall {
@@ -53,7 +56,7 @@ struct GpuKernel {
     Head head;
     GpuSpan span;
     std::array<std::uint32_t, 3> grid;
-    std::array<std::uint32_t, 3> block;
+    std::array<std::uint32_t, 3> block; ///< Zeros if OpenCL chose it. Then `grid` counts work items.
     std::array<std::uint32_t, 3> cluster; ///< Zeros without clusters.
     std::uint32_t registers;
     std::uint32_t staticShared;
@@ -140,6 +143,25 @@ struct GpuContext {
     Head head;
     std::uint32_t device;
     std::uint32_t defaultStream;
+};
+
+/// A counter of a device. `id` is the counter.
+struct GpuReading {
+    static constexpr Kind kind = 138;
+    Head head;
+    std::uint64_t time;
+    std::uint64_t value; ///< The bits of a double, which is NaN where the counter was not read.
+    std::uint32_t device;
+    std::uint32_t unused;
+};
+
+/// A counter of the kernel that the call with this correlation launched. `id` is the counter.
+struct KernelReading {
+    static constexpr Kind kind = 139;
+    Head head;
+    std::uint64_t value; ///< The bits of a double.
+    std::uint32_t correlation;
+    std::uint32_t unused;
 };
 
 } // namespace warpline::journal

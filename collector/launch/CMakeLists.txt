@@ -4,9 +4,3 @@ add_library(warpline_launch STATIC ${sources})
 # Nothing here is hot.
 target_compile_options(warpline_launch PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(warpline_launch PUBLIC warpline_model PRIVATE warpline_archive PkgConfig::RE2 ${CMAKE_DL_LIBS})
-
-# What a module needs besides, such as the headers of its interface.
-file(GLOB additions CONFIGURE_DEPENDS modules/*.cmake)
-foreach(addition IN LISTS additions)
-    include(${addition})
-endforeach()

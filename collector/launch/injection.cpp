@@ -50,8 +50,8 @@ void Injection::addLibraries(const Settings& settings, const Program& program)
         const std::filesystem::path library = libraries / interface.library;
         if (!isRecorded(interface, settings) || !exists(library))
             continue;
-        if (interface.addVariables)
-            interface.addVariables(library, variables);
+        if (const auto [name, value] = interface.preset; name)
+            variables[name] = variable(name).empty() ? value : variable(name);
         if (!injected.insert(library).second)
             continue;
         const std::filesystem::path taken = variable(interface.injectedBy);

@@ -1,5 +1,6 @@
 #include "collector/launch/interfaces.h"
 
+#include "collector/launch/counters.h"
 #include "collector/launch/modules/modules.h"
 #include "model/report/units.h"
 #include "model/trace/errors.h"
@@ -14,6 +15,20 @@
 
 namespace warpline::launch {
 namespace {
+
+Availability probeMpi(const std::filesystem::path& libraries)
+{
+    std::vector<const char*> built;
+    if (exists(libraries / "libwarpline-mpi-openmpi.so"))
+        built.push_back("Open MPI");
+    if (exists(libraries / "libwarpline-mpi-mpich.so"))
+        built.push_back("MPICH");
+    if (built.empty())
+        return {false, "not built"};
+    return {true, fmt::format("built for {}", fmt::join(built, " and "))};
+}
+
+} // namespace
 
 /// Looks at device files instead of calling cuInit, which can take seconds.
 Availability probeCuda(const std::filesystem::path&)
@@ -34,20 +49,6 @@ Availability probeCuda(const std::filesystem::path&)
     return {true,
             fmt::format("{}, driver for CUDA {}.{}", formatCount(gpus, "GPU"), version / 1000, version % 1000 / 10)};
 }
-
-Availability probeMpi(const std::filesystem::path& libraries)
-{
-    std::vector<const char*> built;
-    if (exists(libraries / "libwarpline-mpi-openmpi.so"))
-        built.push_back("Open MPI");
-    if (exists(libraries / "libwarpline-mpi-mpich.so"))
-        built.push_back("MPICH");
-    if (built.empty())
-        return {false, "not built"};
-    return {true, fmt::format("built for {}", fmt::join(built, " and "))};
-}
-
-} // namespace
 
 std::span<const Interface> allInterfaces()
 {
@@ -116,9 +117,11 @@ void checkInterfaces(const Settings& settings)
         const bool recorded = isRecorded(interface, settings);
         if (!recorded && interface.isAskedFor && interface.isAskedFor(settings))
             throw Error(fmt::format("{} asks for what --without leaves out. Drop one of them.", interface.option));
-        if (recorded && interface.check)
-            interface.check(settings);
+        if (recorded && interface.counters)
+            checkCounterNames(interface, settings);
     }
+    if (!settings.gpuCounters.empty() && !settings.kernelCounters.empty())
+        throw Error("A GPU cannot serve --gpu-counters and --kernel-counters at once. Record two runs.");
 }
 
 Availability availabilityOf(const Interface& interface, const std::filesystem::path& libraries)

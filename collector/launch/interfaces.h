@@ -4,7 +4,6 @@
 #include "collector/launch/settings.h"
 
 #include <filesystem>
-#include <map>
 #include <span>
 #include <string>
 
@@ -16,11 +15,6 @@ inline constexpr const char* preloadVariable = "LD_PRELOAD";
 struct Availability {
     bool available = false;
     std::string detail; ///< What was found, or why it is off.
-};
-
-struct OfferedCounter {
-    std::string name;
-    std::string description;
 };
 
 struct Interface {
@@ -40,14 +34,11 @@ struct Interface {
     const char* option = nullptr;
     bool (*isAskedFor)(const Settings&) = nullptr;
 
-    /// Called before the command starts, if it is recorded. Throws Error for a counter that does not exist.
-    void (*check)(const Settings&) = nullptr;
+    /// Set if `option` takes the names of counters. Its library then answers the queries of counter_queries.h.
+    std::vector<std::string> Settings::*counters = nullptr;
 
-    /// Sets the variables that it needs besides `injectedBy`.
-    void (*addVariables)(const std::filesystem::path& library, std::map<std::string, std::string>& variables) = nullptr;
-
-    /// For `--list-counters`: what `option` takes on this machine. Throws Error if it cannot tell.
-    std::vector<OfferedCounter> (*listCounters)(const std::filesystem::path& libraries) = nullptr;
+    /// A variable that it needs besides `injectedBy`, and its value, unless the user has set one.
+    std::pair<const char*, const char*> preset{};
 };
 
 std::span<const Interface> allInterfaces();

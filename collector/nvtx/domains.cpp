@@ -34,6 +34,13 @@ Registry& registry()
     return instance;
 }
 
+journal::RegionKind kindOfDomain(std::string_view name)
+{
+    if (name == "NCCL" && collector::wants("nccl"))
+        return journal::RegionKind::Nccl;
+    return name == "NVSHMEM" && collector::wants("nvshmem") ? journal::RegionKind::Nvshmem : journal::RegionKind::Nvtx;
+}
+
 } // namespace
 
 const Domain* findDomain(std::string_view name)
@@ -42,7 +49,7 @@ const Domain* findDomain(std::string_view name)
     auto& domains = registry().domains;
     if (domains.size() >= mostDomains && !domains.contains(name))
         name = "other domains";
-    const Domain fresh{domains.size() + 1, name.empty() ? std::string() : std::string(name) + ": "};
+    const Domain fresh{domains.size() + 1, name.empty() ? std::string() : std::string(name) + ": ", kindOfDomain(name)};
     return &domains.try_emplace(std::string(name), fresh).first->second;
 }
 

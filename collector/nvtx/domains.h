@@ -1,7 +1,7 @@
 // NVTX's domains and their category names, which all threads and modules of the process share.
 #pragma once
 
-#include "collector/journal/format.h"
+#include "collector/journal/host_records.h"
 
 #include <string>
 
@@ -11,6 +11,7 @@ namespace warpline::nvtx {
 struct Domain {
     std::size_t index; ///< The default domain, whose handle is null, has 0.
     std::string prefix; ///< "NAME: "
+    journal::RegionKind kind; ///< The ranges of NCCL and NVSHMEM are their calls.
 };
 
 inline std::size_t indexOf(const Domain* domain)

@@ -3,6 +3,10 @@
 #include "collector/core/recorder.h"
 #include "collector/nvtx/thread_state.h"
 
+#ifdef WARPLINE_NVTX_SCHEMAS
+#include "collector/nvtx/payloads.h"
+#endif
+
 #include <utf8.h>
 
 #include <bit>
@@ -64,8 +68,15 @@ void appendCategory(const Domain* domain, std::uint32_t category, std::uint64_t 
                                           text ? ValueKind::Text : ValueKind::Unsigned, text ? text : category});
 }
 
-void appendDetails(const Domain* domain, const nvtxEventAttributes_t& event, std::uint64_t time)
+void appendDetails(const Domain* domain, const nvtxEventAttributes_t& event, [[maybe_unused]] RegionId region,
+                   std::uint64_t time)
 {
+#ifdef WARPLINE_NVTX_SCHEMAS
+    if (event.payloadType == NVTX_PAYLOAD_TYPE_EXT && event.payload.ullValue != 0 && event.reserved0 > 0) {
+        const auto* payloads = std::bit_cast<const nvtxPayloadData_t*>(event.payload.ullValue);
+        appendPayloads(domain, {payloads, static_cast<std::size_t>(event.reserved0)}, region, time);
+    }
+#endif
     if (event.payloadType != NVTX_PAYLOAD_UNKNOWN)
         appendPayload(event, time);
     if (event.category != 0)
@@ -78,7 +89,7 @@ bool beginRange(const Domain* domain, const nvtxEventAttributes_t& event, std::u
 {
     if (region == RegionId::None || !collector::appendEvent(Begin{headOf<Begin>(region), time, range}))
         return false;
-    appendDetails(domain, event, time);
+    appendDetails(domain, event, region, time);
     return true;
 }
 
@@ -127,7 +138,7 @@ void mark(const Domain* domain, const nvtxEventAttributes_t& event)
     const std::uint64_t time = collector::now();
     const RegionId region = regionOf(domain, event, time);
     if (region != RegionId::None && collector::appendEvent(journal::Mark{headOf<journal::Mark>(region), time}))
-        appendDetails(domain, event, time);
+        appendDetails(domain, event, region, time);
 }
 
 nvtxRangeId_t startRange(const Domain* domain, const nvtxEventAttributes_t& event)
@@ -151,6 +162,8 @@ int pushRange(const Domain* domain, const nvtxEventAttributes_t& event)
         const std::uint64_t time = collector::now();
         const auto [range, region]
             = stack.ranges.emplace_back(ThreadState::current().newRange(), regionOf(domain, event, time));
+        if (region != RegionId::None)
+            collector::observe({time});
         beginRange<journal::RangeBegin>(domain, event, time, region, range);
     } else if (stack.depth % ThreadState::Stack::deepest == 0) {
         collector::note(journal::NoteKind::Unavailable, "NVTX ranges pushed more than 65,536 deep were left out.");
@@ -165,8 +178,11 @@ int popRange(const Domain* domain)
         return -1;
     if (--stack.depth < stack.ranges.size()) {
         // The end names the region, for a range that was pushed before the recording came on.
-        if (const auto [range, region] = stack.ranges.back(); region != RegionId::None)
-            collector::appendEvent(journal::RangeEnd{headOf<journal::RangeEnd>(region), collector::now(), range});
+        if (const auto [range, region] = stack.ranges.back(); region != RegionId::None) {
+            const std::uint64_t time = collector::now();
+            collector::observe({time});
+            collector::appendEvent(journal::RangeEnd{headOf<journal::RangeEnd>(region), time, range});
+        }
         stack.ranges.pop_back();
     }
     return static_cast<int>(std::min<std::size_t>(stack.depth, INT_MAX));

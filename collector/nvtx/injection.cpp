@@ -2,6 +2,11 @@
 #include "collector/core/recorder.h"
 #include "collector/nvtx/events.h"
 
+#ifdef WARPLINE_NVTX_SCHEMAS
+#include "collector/nvtx/payloads.h"
+#endif
+
+#include <bit>
 #include <cerrno>
 #include <dlfcn.h>
 
@@ -148,6 +153,23 @@ void attachStreamNames(const FunctionTable& driver, const FunctionTable& runtime
     runtime.set<&Naming<Wide>::stream>(NVTX_CBID_CUDART_NameCudaStreamW);
 }
 
+#ifdef WARPLINE_NVTX_SCHEMAS
+/// NCCL ends some ranges, which it pushed as any other, with a payload. By then other ranges have begun.
+int popWithPayloads(const Domain* domain, const nvtxPayloadData_t* /*payloads*/, std::size_t /*count*/)
+{
+    return popRange(domain);
+}
+
+/// The range has no name: that would be in a payload's text, which is not read.
+int pushWithPayloads(const Domain* domain, const nvtxPayloadData_t* payloads, std::size_t count)
+{
+    return pushRange(domain,
+                     {.payloadType = NVTX_PAYLOAD_TYPE_EXT,
+                      .reserved0 = static_cast<std::int32_t>(count),
+                      .payload = {.ullValue = std::bit_cast<std::uint64_t>(payloads)}});
+}
+#endif
+
 } // namespace
 
 } // namespace warpline::nvtx
@@ -164,3 +186,18 @@ extern "C" [[gnu::visibility("default")]] int InitializeInjectionNvtx2(NvtxGetEx
     attachStreamNames({*callbacks, NVTX_CB_MODULE_CUDA}, {*callbacks, NVTX_CB_MODULE_CUDART});
     return 1;
 }
+
+#ifdef WARPLINE_NVTX_SCHEMAS
+extern "C" [[gnu::visibility("default")]] int InitializeInjectionNvtxExtension(nvtxExtModuleInfo_t* module)
+{
+    using namespace warpline::nvtx;
+    if (module->moduleId != NVTX_EXT_PAYLOAD_MODULEID || module->segmentsCount == 0
+        || module->segments[0].slotCount <= NVTX3EXT_CBID_nvtxRangePopPayload || !warpline::collector::wants("nvtx"))
+        return 0;
+    std::intptr_t* const slots = module->segments[0].functionSlots;
+    slots[NVTX3EXT_CBID_nvtxPayloadSchemaRegister] = std::bit_cast<std::intptr_t>(&Guarded<&registerSchema>::call);
+    slots[NVTX3EXT_CBID_nvtxRangePushPayload] = std::bit_cast<std::intptr_t>(&Guarded<&pushWithPayloads>::call);
+    slots[NVTX3EXT_CBID_nvtxRangePopPayload] = std::bit_cast<std::intptr_t>(&Guarded<&popWithPayloads>::call);
+    return 1;
+}
+#endif

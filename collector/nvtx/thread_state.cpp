@@ -1,8 +1,7 @@
 #include "collector/nvtx/thread_state.h"
 
+#include "collector/core/module_support.h"
 #include "collector/core/recorder.h"
-
-#include <pthread.h>
 
 namespace warpline::nvtx {
 
@@ -14,37 +13,21 @@ constexpr std::size_t longestCachedName = 1024;
 constexpr std::uint64_t rangesPerBlock = 4096;
 std::atomic<std::uint64_t> nextRangeBlock{1};
 
-// A thread_local object would be destroyed before the program's own destructors, which may still use NVTX.
-__thread ThreadState* stateOfThread = nullptr;
-pthread_key_t stateKey;
-bool hasStateKey = false;
-
-[[gnu::constructor]] void createStateKey()
-{
-    const auto release = [](void* state) {
-        stateOfThread = nullptr;
-        delete static_cast<ThreadState*>(state);
-    };
-    hasStateKey = pthread_key_create(&stateKey, release) == 0;
-}
-
 } // namespace
 
 journal::RegionId defineRegion(const Domain* domain, std::string_view name)
 {
     std::string whole = domain ? domain->prefix : std::string();
     whole += name.empty() ? "(unnamed)" : name;
-    return collector::defineRegion(whole, journal::RegionKind::Nvtx);
+    return collector::defineRegion(whole, domain ? domain->kind : journal::RegionKind::Nvtx);
 }
 
 ThreadState& ThreadState::current()
 {
-    if (!stateOfThread) [[unlikely]] {
-        stateOfThread = new ThreadState;
-        if (hasStateKey)
-            pthread_setspecific(stateKey, stateOfThread);
-    }
-    return *stateOfThread;
+    ThreadState* const state = collector::PerThread<ThreadState>::get();
+    if (!state) [[unlikely]]
+        throw std::bad_alloc();
+    return *state;
 }
 
 journal::RegionId ThreadState::region(const Domain* domain, std::string_view name, std::uint64_t time)

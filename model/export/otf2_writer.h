@@ -34,13 +34,15 @@ public:
     /// A new one each time: an event can hold each attribute only once.
     OTF2_AttributeRef addAttribute(const std::string& name, OTF2_Type type);
     OTF2_ParameterRef parameter(const std::string& name, OTF2_ParameterType type);
-    /// A metric class of one unsigned member. Not for an archive that also has metrics from define().
-    OTF2_MetricRef counter(const std::string& name, const std::string& unit, OTF2_MetricMode mode);
+    /// A metric class of one member. Not for an archive that also has metrics from define().
+    OTF2_MetricRef counter(const std::string& name, const std::string& unit, OTF2_MetricMode mode,
+                           OTF2_Type type = OTF2_TYPE_UINT64);
 
     /// Processes are numbered from 0; define them all before the first stream.
     OTF2_LocationGroupRef addProcess(const std::string& name, const std::string& node);
     OTF2_LocationRef addThread(OTF2_LocationGroupRef process, const std::string& name);
-    OTF2_LocationRef addStream(OTF2_LocationGroupRef process, std::uint32_t device, const std::string& name);
+    OTF2_LocationRef addStream(OTF2_LocationGroupRef process, std::uint32_t device, const std::string& name,
+                               const std::string& api = "CUDA");
     OTF2_LocationRef addCounterLocation(OTF2_LocationGroupRef process, const std::string& name);
 
     /// A further location for the intervals that overlap those of `location`. Warpline shows the two as one.

@@ -58,15 +58,16 @@ OTF2_ParameterRef Otf2Writer::parameter(const std::string& name, OTF2_ParameterT
     return entry->second;
 }
 
-OTF2_MetricRef Otf2Writer::counter(const std::string& name, const std::string& unit, OTF2_MetricMode mode)
+OTF2_MetricRef Otf2Writer::counter(const std::string& name, const std::string& unit, OTF2_MetricMode mode,
+                                   OTF2_Type type)
 {
     const std::scoped_lock lock(m_mutex);
     const auto [entry, added] = m_counters.try_emplace(name, m_counters.size());
     if (added) {
-        m_afterLocations.emplace_back([this, mode, self = entry->second, text = string(name), units = string(unit),
-                                       none = string("")](auto* out) {
-            check(OTF2_GlobalDefWriter_WriteMetricMember(out, self, text, none, OTF2_METRIC_TYPE_OTHER, mode,
-                                                         OTF2_TYPE_UINT64, OTF2_BASE_DECIMAL, 0, units));
+        m_afterLocations.emplace_back([this, mode, type, self = entry->second, text = string(name),
+                                       units = string(unit), none = string("")](auto* out) {
+            check(OTF2_GlobalDefWriter_WriteMetricMember(out, self, text, none, OTF2_METRIC_TYPE_OTHER, mode, type,
+                                                         OTF2_BASE_DECIMAL, 0, units));
             check(OTF2_GlobalDefWriter_WriteMetricClass(out, self, 1, &self, OTF2_METRIC_ASYNCHRONOUS,
                                                         OTF2_RECORDER_KIND_ABSTRACT));
         });
@@ -118,13 +119,15 @@ OTF2_LocationRef Otf2Writer::addCounterLocation(OTF2_LocationGroupRef process, c
     return addLocation(process, name, OTF2_LOCATION_TYPE_METRIC);
 }
 
-OTF2_LocationRef Otf2Writer::addStream(OTF2_LocationGroupRef process, std::uint32_t device, const std::string& name)
+OTF2_LocationRef Otf2Writer::addStream(OTF2_LocationGroupRef process, std::uint32_t device, const std::string& name,
+                                       const std::string& api)
 {
     const std::scoped_lock lock(m_mutex);
     const auto [entry, added] = m_devices.try_emplace({process, device}, m_groupNodes.size());
     if (added) {
-        const OTF2_SystemTreeNodeRef parent = treeNode(fmt::to_string(device), "CUDA Device", m_groupNodes.at(process));
-        const OTF2_StringRef text = string(fmt::format("CUDA Context {}", m_devices.size()));
+        const OTF2_SystemTreeNodeRef parent
+            = treeNode(fmt::to_string(device), api + " Device", m_groupNodes.at(process));
+        const OTF2_StringRef text = string(fmt::format("{} Context {}", api, m_devices.size()));
         m_groupNodes.push_back(parent);
         m_beforeLocations.emplace_back([this, parent, process, text, self = entry->second](auto* out) {
             check(OTF2_GlobalDefWriter_WriteLocationGroup(out, self, text, OTF2_LOCATION_GROUP_TYPE_ACCELERATOR, parent,

@@ -73,7 +73,7 @@ std::string readableCell(std::string_view column, const Cell& cell)
             if constexpr (std::is_same_v<Value, std::monostate>)
                 return "-";
             else if constexpr (std::is_same_v<Value, std::string_view>)
-                return value.empty() ? "-" : shortenedCellText(value, column == "path");
+                return value.empty() ? "-" : shortenedCellText(value, column.ends_with("path"));
             else
                 return readableFigure(column, value);
         },
@@ -84,6 +84,8 @@ std::string readableHeading(std::string_view column)
 {
     if (column == "bytes_per_s")
         return "rate";
+    if (column.find_first_of(" .") != std::string_view::npos && !column.ends_with(')')) // A counter's own name.
+        return printable(column);
     if (column.ends_with("_ns"))
         column.remove_suffix(3);
     if (column.ends_with(" (ns)") || column.ends_with(" (MB)"))
@@ -98,9 +100,10 @@ public:
     TextTable(std::ostream& out, const std::vector<std::string_view>& names)
         : m_out(out)
     {
+        m_shortName = std::ranges::find(names, "short_name") - names.begin();
         Row headings;
         for (std::size_t i = 0; i < names.size(); ++i) {
-            if (names[i] == "raw_name")
+            if (names[i] == "raw_name" || names[i] == "short_name")
                 continue;
             headings.push_back(readableHeading(names[i]));
             m_columns.push_back({names[i], i, headings.back().size()});
@@ -112,7 +115,10 @@ public:
     {
         Row row;
         for (Column& column : m_columns) {
-            row.push_back(readableCell(column.name, cells[column.source]));
+            // A name that would be cut says less than its short form.
+            const auto* name = column.name == "name" ? std::get_if<std::string_view>(&cells[column.source]) : nullptr;
+            const bool shorten = name && std::ssize(*name) > longestCellText && m_shortName < cells.size();
+            row.push_back(readableCell(column.name, cells[shorten ? m_shortName : column.source]));
             if (!m_settled) {
                 column.width = std::max(column.width, displayWidth(row.back()));
                 column.text = column.text || std::holds_alternative<std::string_view>(cells[column.source]);
@@ -151,6 +157,7 @@ private:
     std::ostream& m_out;
     std::vector<Column> m_columns;
     std::vector<Row> m_held;
+    std::size_t m_shortName;
     bool m_settled = false;
 };
 

@@ -37,7 +37,7 @@ void serialize(auto& archive, Communicator& communicator)
 
 void serialize(auto& archive, Counter& c)
 {
-    archive(c.name, c.unit, c.scope, c.type, c.scale, c.accumulated, c.looksBack, c.perCall, c.description);
+    archive(c.name, c.unit, c.scope, c.type, c.scale, c.accumulated, c.looksBack);
 }
 
 void serialize(auto& archive, Marker& m)

@@ -1,6 +1,6 @@
 #include "model/query/counter_series.h"
 
-#include "model/index/index.h"
+#include "model/query/counter_samples.h"
 #include "model/query/counters.h"
 
 #include <cmath>
@@ -15,13 +15,6 @@ std::span<const SeriesLayout> seriesLayoutsOf(const Index& index, LocationId loc
     return index.sections().values<SeriesLayout>(index[location].series);
 }
 
-TableReader<SampleRow> samplesOfSource(const Index& index, CounterSource source)
-{
-    const auto all = seriesLayoutsOf(index, source.location);
-    const auto found = std::ranges::find(all, indexOf(source.counter), &SeriesLayout::counter);
-    return index.read(found == all.end() ? Table<SampleRow>{} : found->samples);
-}
-
 /// Score-P declares all that it reads through PAPI as accumulated, even power and temperature. Those keep falling.
 bool reallyAccumulates(const Counter& counter, const TableReader<SampleRow>& samples)
 {
@@ -33,17 +26,6 @@ bool reallyAccumulates(const Counter& counter, const TableReader<SampleRow>& sam
     for (std::uint64_t row = stride; row < samples.size(); row += stride)
         falls += counterValue(counter, values[row]) < counterValue(counter, values[row - stride]);
     return falls < 2;
-}
-
-/// Whole numbers are subtracted first: a double cannot tell large ones apart.
-double counterChange(const Counter& counter, std::uint64_t from, std::uint64_t to)
-{
-    if (counter.type == ValueType::Real)
-        return counterValue(counter, to) - counterValue(counter, from);
-    const bool rises = counter.type == ValueType::Signed
-        ? static_cast<std::int64_t>(to) >= static_cast<std::int64_t>(from)
-        : to >= from;
-    return counter.scale * (rises ? static_cast<double>(to - from) : -static_cast<double>(from - to));
 }
 
 /// Gathers straight pieces of a curve into pixels.
@@ -111,6 +93,13 @@ private:
 };
 
 } // namespace
+
+TableReader<SampleRow> samplesOfSource(const Index& index, CounterSource source)
+{
+    const auto all = seriesLayoutsOf(index, source.location);
+    const auto found = std::ranges::find(all, indexOf(source.counter), &SeriesLayout::counter);
+    return index.read(found == all.end() ? Table<SampleRow>{} : found->samples);
+}
 
 const CounterSource* NamedCounter::at(LocationId location) const
 {

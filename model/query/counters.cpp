@@ -15,6 +15,17 @@ double counterValue(const Counter& counter, std::uint64_t bits)
     return static_cast<double>(bits) * counter.scale;
 }
 
+/// Whole numbers are subtracted first: a double cannot tell large ones apart.
+double counterChange(const Counter& counter, std::uint64_t from, std::uint64_t to)
+{
+    if (counter.type == ValueType::Real)
+        return counterValue(counter, to) - counterValue(counter, from);
+    const bool rises = counter.type == ValueType::Signed
+        ? static_cast<std::int64_t>(to) >= static_cast<std::int64_t>(from)
+        : to >= from;
+    return counter.scale * (rises ? static_cast<double>(to - from) : -static_cast<double>(from - to));
+}
+
 std::vector<CounterStatistics> queryCounters(const Trace& trace, const Scope& scope, const std::stop_token& stop)
 {
     const Index& index = trace.index();

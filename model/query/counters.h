@@ -8,6 +8,7 @@ namespace warpline {
 
 /// A stored sample in the counter's unit.
 double counterValue(const Counter& counter, std::uint64_t bits);
+double counterChange(const Counter& counter, std::uint64_t from, std::uint64_t to);
 
 /// Values are scaled to the counter's unit.
 struct CounterStatistics {

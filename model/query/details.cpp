@@ -4,6 +4,7 @@
 #include "model/query/message_reader.h"
 #include "model/query/operation_reader.h"
 #include "model/report/units.h"
+#include "model/trace/fact_names.h"
 
 #include <fmt/core.h>
 
@@ -147,6 +148,12 @@ CallDetails queryCallDetails(const Trace& trace, CallId id, const std::stop_toke
     if (details.operation && details.operation->launch) {
         details.launch = queryCall(trace, *details.operation->launch);
         details.launchParents = parentsOf(trace, *details.operation->launch);
+        CallRows(index, *details.launch, stop)
+            .visit(index[details.launch->id.lane.location].facts, &FactRow::time, &FactRow::call1,
+                   [&](auto, const FactRow& row) {
+                       if (index.definitions().strings[row.name] == facts::calledFrom)
+                           details.facts.push_back({"Launched from", valueInWords(index.definitions(), row)});
+                   });
     }
     const auto launched = index.read(id.lane.number == 0 ? layout.launched : Table<LaunchedRow>{});
     for (std::uint64_t i = launched.column(&LaunchedRow::call1).lowerBound(id.record + 1);

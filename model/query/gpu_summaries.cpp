@@ -222,7 +222,7 @@ std::vector<NamedSummary> summariseRanges(const Trace& trace, const Scope& scope
             .function = call.function, .domain = traits.domain, .startEnd = traits.startEnd || inOwnRow};
         return ownRecording && call.start == call.end ? std::nullopt : std::optional(key);
     };
-    SummaryParts parts = collectHostCalls(trace, scope, {Group::Nvtx}, stop, keyOf);
+    SummaryParts parts = collectHostCalls(trace, scope, {Group::Nvtx, Group::Nccl, Group::Nvshmem}, stop, keyOf);
     return summariseParts(std::move(parts), stop, [&](const SummaryKey& key) {
         std::string name = definitions[key.function].rawName;
         if (key.domain != StringId::None)

@@ -11,17 +11,19 @@
 namespace warpline {
 namespace {
 
-/// Finds the innermost NVTX range around a launch call. Each thread needs its own.
+/// Finds the innermost range around a launch call: one of NVTX, or for another split a construct. Each thread needs its
+/// own.
 class EnclosingRanges {
 public:
-    explicit EnclosingRanges(const Index& index)
+    EnclosingRanges(const Index& index, KernelSplit split)
         : m_index(index)
+        , m_isRange(split == KernelSplit::Range ? isNvtxRange : isConstruct)
     {
     }
 
     FunctionId around(CallId launch)
     {
-        const auto isRange = [&](FunctionId function) { return m_index.definitions()[function].group == Group::Nvtx; };
+        const auto isRange = [&](FunctionId function) { return m_isRange(m_index.definitions()[function].group); };
         const auto [entry, added] = m_threads.try_emplace(launch.lane.location);
         std::optional<Lane>& lane = entry->second;
         if (added
@@ -37,6 +39,7 @@ public:
 
 private:
     const Index& m_index;
+    bool (*m_isRange)(Group);
     std::map<LocationId, std::optional<Lane>> m_threads; ///< Empty for one without ranges.
 };
 
@@ -59,6 +62,7 @@ KernelClass classifyKernel(const Definitions& definitions, const Operation& kern
         key.stream = kernel.location;
         break;
     case KernelSplit::Range:
+    case KernelSplit::Construct:
         key.range = kernel.launch ? ranges.around(*kernel.launch) : FunctionId::None;
         key.launchUnknown = !kernel.launch;
         break;
@@ -108,7 +112,7 @@ std::vector<KernelClassStatistics> queryKernelClasses(const Trace& trace, const 
     // A part for each location, not for each thread, so that the figures are the same in every run.
     std::vector<Classes> parts(trace.definitions().locations.size());
     scanOperations(trace, scope, OperationKind::Kernel, stop, [&] {
-        return [&, ranges = EnclosingRanges(trace.index())](const Operation& kernel) mutable {
+        return [&, ranges = EnclosingRanges(trace.index(), split)](const Operation& kernel) mutable {
             Classes& part = parts[indexOf(kernel.location)];
             KernelSamples& samples = part[classifyKernel(trace.definitions(), kernel, split, ranges)];
             if (samples.durations.empty())
@@ -142,7 +146,7 @@ std::vector<KernelClassStatistics> queryKernelClasses(const Trace& trace, const 
 
 KernelClass kernelClassOf(const Trace& trace, const Operation& kernel, KernelSplit split)
 {
-    EnclosingRanges ranges(trace.index());
+    EnclosingRanges ranges(trace.index(), split);
     return classifyKernel(trace.definitions(), kernel, split, ranges);
 }
 
@@ -151,7 +155,8 @@ Listing listKernels(const Trace& trace, const Scope& scope, KernelSplit split, c
 {
     InstanceSieve sieve;
     scanOperations(trace, scope, OperationKind::Kernel, stop, [&] {
-        return [&, part = &sieve.local(), ranges = EnclosingRanges(trace.index())](const Operation& kernel) mutable {
+        return [&, part = &sieve.local(),
+                ranges = EnclosingRanges(trace.index(), split)](const Operation& kernel) mutable {
             if (kernel.function == key.function && kernel.call
                 && classifyKernel(trace.definitions(), kernel, split, ranges) == key)
                 part->add({kernel.start, kernel.duration, *kernel.call});

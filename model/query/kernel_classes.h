@@ -8,7 +8,7 @@
 
 namespace warpline {
 
-enum class KernelSplit : std::uint8_t { None, Shape, Device, Stream, Range };
+enum class KernelSplit : std::uint8_t { None, Shape, Device, Stream, Range, Construct };
 
 /// Only `function` and the fields of the split are set.
 struct KernelClass {
@@ -18,7 +18,7 @@ struct KernelClass {
     ProcessId rank = ProcessId::None; ///< Each rank numbers its devices for itself.
     std::int64_t device = -1;
     LocationId stream = LocationId::None;
-    FunctionId range = FunctionId::None; ///< The innermost NVTX range around the launch call.
+    FunctionId range = FunctionId::None; ///< The innermost NVTX range, or construct, around the launch call.
     bool launchUnknown = false; ///< So the range is unknown too.
 
     auto operator<=>(const KernelClass&) const = default;

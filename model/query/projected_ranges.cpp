@@ -126,7 +126,7 @@ private:
 ProjectionLevels projectLanes(const Trace& trace, const std::vector<LaneId>& lanes, const QueryProgress& progress)
 {
     const Definitions& definitions = trace.definitions();
-    const auto isRange = [&](const Call& call) { return definitions[call.function].group == Group::Nvtx; };
+    const auto isRange = [&](const Call& call) { return isProjected(definitions[call.function].group); };
     ProjectionLevels levels;
     std::vector<StreamLaunch> launches;
     for (std::size_t i = 0; i < lanes.size(); ++i) {
@@ -188,7 +188,7 @@ Projections queryProjections(const Trace& trace, const std::vector<ProcessId>& r
 {
     const Index& index = trace.index();
     const Definitions& definitions = trace.definitions();
-    const auto isRange = [&](const LaneFunction& function) { return function.group == indexOf(Group::Nvtx); };
+    const auto isRange = [&](const LaneFunction& function) { return isProjected(static_cast<Group>(function.group)); };
     std::vector<std::vector<LaneId>> processes;
     std::uint64_t records = 0;
     for (const LaneId lane : lanesOf(definitions, matchingLocations(definitions, {.ranks = ranks}))) {
@@ -238,7 +238,7 @@ RowPicture pictureProjections(const Trace& trace, const ProjectedRow& row, const
     std::unordered_map<FunctionId, std::uint32_t> numbers;
     for (const ProjectedRange& span : spans) {
         if (numbers.try_emplace(span.function, functions.size()).second)
-            functions.push_back({span.function, indexOf(Group::Nvtx)});
+            functions.push_back({span.function, static_cast<std::uint32_t>(trace.definitions()[span.function].group)});
     }
     PixelScanner scanner(scope.range, width, functions);
     std::uint64_t done = 0;

@@ -1,5 +1,5 @@
-// NVTX ranges projected onto streams: the span of the work that was launched inside each range. A scan of the host
-// threads that have both ranges and launches, and 40 bytes for each span.
+// NVTX ranges, and the constructs of OpenACC and Kokkos, projected onto streams: the span of the work that was launched
+// inside each range. A scan of the host threads that have both ranges and launches, and 40 bytes for each span.
 #pragma once
 
 #include "model/query/timeline.h"

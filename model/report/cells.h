@@ -3,6 +3,7 @@
 
 #include "model/report/report.h"
 
+#include <cmath>
 #include <optional>
 
 namespace warpline {
@@ -20,6 +21,12 @@ inline Cell toCell(Nanoseconds time)
 inline Cell toCell(ProcessId rank)
 {
     return rank == ProcessId::None ? Cell() : toCell(indexOf(rank));
+}
+
+/// A counter's value, which is rounded if it is a count.
+inline Cell counterCell(std::optional<double> value, bool whole)
+{
+    return !value ? Cell() : whole ? Cell(std::int64_t{std::llround(*value)}) : Cell(*value);
 }
 
 template <class Value>

@@ -12,6 +12,7 @@ Report messagesReport();
 Report messageListReport();
 Report collectivesReport();
 Report callTreeReport();
+Report sampledLinesReport();
 Report ioReport();
 Report countersReport();
 Report waitsReport();
@@ -38,6 +39,7 @@ std::span<const Report> allReports()
         messageListReport(),
         collectivesReport(),
         callTreeReport(),
+        sampledLinesReport(),
         ioReport(),
         countersReport(),
         gpuReport(),

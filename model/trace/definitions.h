@@ -74,13 +74,6 @@ struct Communicator {
 
 enum class ValueType : std::uint8_t { Unsigned, Signed, Real, Text };
 
-/// How the values of a counter that measures single calls, such as kernels, combine over several calls.
-enum class PerCall : std::uint8_t {
-    No, ///< It measures time going by, not calls.
-    Sum,
-    Mean, ///< Weighted by the calls' durations.
-};
-
 struct Counter {
     std::string name;
     std::string unit;
@@ -89,8 +82,6 @@ struct Counter {
     double scale = 1; ///< Recorded values times this are in `unit`.
     bool accumulated = false; ///< Each value includes the earlier ones.
     bool looksBack = false; ///< A value holds since the sample before, rather than until the next.
-    PerCall perCall = PerCall::No; ///< Otherwise a value belongs to the call of its location that ends at its time.
-    std::string description;
 };
 
 /// A note that came with the trace, or one of the user's.

@@ -32,4 +32,8 @@ inline constexpr std::string_view awaitedCorrelation = "Awaited correlation";
 /// On a call and on all that it launched.
 inline constexpr std::string_view correlation = "Correlation";
 
+/// "solver.c:12", or a function or file with an offset. The first is on a call, and the second comes with each sample.
+inline constexpr std::string_view calledFrom = "Called from";
+inline constexpr std::string_view sampledAt = "Sampled at";
+
 } // namespace warpline::facts

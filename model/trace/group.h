@@ -31,6 +31,24 @@ enum class Group : std::uint8_t {
 
 inline constexpr std::size_t groupCount = indexOf(Group::Idle) + 1;
 
+/// What NVTX reports: the program's ranges, and the calls of two libraries.
+constexpr bool isNvtxRange(Group group)
+{
+    return group == Group::Nvtx || group == Group::Nccl || group == Group::Nvshmem;
+}
+
+/// What the programmer wrote in order to have kernels launched.
+constexpr bool isConstruct(Group group)
+{
+    return group == Group::OpenAcc || group == Group::Kokkos;
+}
+
+/// Whether the work launched inside it is shown as one span on its streams.
+constexpr bool isProjected(Group group)
+{
+    return isNvtxRange(group) || isConstruct(group);
+}
+
 constexpr std::string_view groupName(Group group)
 {
     constexpr std::array<std::string_view, groupCount> names{

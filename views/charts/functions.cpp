@@ -1,6 +1,7 @@
 // The function summary: where the time in the range goes, by function or by group.
 #include "model/query/functions.h"
 #include "model/query/function_groups.h"
+#include "model/report/cells.h"
 #include "views/core/text.h"
 #include "views/tables/table_cells.h"
 #include "views/tables/table_chart.h"
@@ -50,6 +51,23 @@ void addFunctionRows(SummaryTable& table, const std::stop_token& stop)
     }
 }
 
+/// The measure decides whether the exclusive or the inclusive figures are shown.
+void addFunctionCounters(SummaryTable& table, bool inclusive, const std::stop_token& stop)
+{
+    const std::vector<CounterColumn> counters = functionCounterColumns(table.trace);
+    const auto counted = queryFunctionCounters(table.trace, table.scope, counters, stop);
+    for (std::size_t i = 0; i < counters.size(); ++i) {
+        table.columns.push_back(counterColumn(table, counters[i], "exclusive ", inclusive ? neverShown : 2));
+        table.columns.push_back(counterColumn(table, counters[i], "inclusive ", inclusive ? 2 : neverShown));
+        for (TableRow& row : table.rows) {
+            const auto found = counted.find(row.function);
+            const std::optional<CounterShare> share = found == counted.end() ? std::nullopt : found->second[i];
+            for (const auto part : {&CounterShare::exclusive, &CounterShare::inclusive})
+                row.cells.push_back({share ? counterCell((*share).*part, counters[i].whole) : Cell()});
+        }
+    }
+}
+
 void addFunctionGroupRows(SummaryTable& table, const std::stop_token& stop)
 {
     table.columns.front() = {"group", "Group"};
@@ -77,6 +95,8 @@ void fillFunctionTable(SummaryTable& table, const ChartOptions& options, const s
     const std::string_view measure = table.columns[1 + chosenPlace(functionMetricOption(), options)].key;
     table.rowsAreGroups = chosenPlace(functionRowsOption(), options) == 1;
     (table.rowsAreGroups ? addFunctionGroupRows : addFunctionRows)(table, stop);
+    if (!table.rowsAreGroups)
+        addFunctionCounters(table, measure == "inclusive_ns", stop);
     if (measure == "inclusive_ns") {
         // Inclusive times overlap and take in hidden calls, so their whole is the time of all calls.
         Nanoseconds busy{};

@@ -1,5 +1,6 @@
 // The kernel table: the kernels that start in the range, with the spread of their durations and their time in queue.
 #include "model/query/kernel_classes.h"
+#include "model/report/cells.h"
 #include "model/report/units.h"
 #include "views/core/text.h"
 #include "views/tables/table_cells.h"
@@ -20,13 +21,17 @@ OptionSpec kernelSplitOption()
                         {"shape", "Launch Shape"},
                         {"device", "Device"},
                         {"stream", "Stream"},
-                        {"nvtx", "NVTX Range"}}};
+                        {"nvtx", "NVTX Range"},
+                        {"construct", "OpenACC or Kokkos Construct"}}};
 }
 
 TableColumn kernelSplitColumn(KernelSplit split)
 {
-    const std::array<TableColumn, 4> columns{
-        {{"shape", "Grid, block"}, {"device", "Device"}, {"stream", "Stream"}, {"nvtx_range", "NVTX range"}}};
+    const std::array<TableColumn, 5> columns{{{"shape", "Grid, block"},
+                                              {"device", "Device"},
+                                              {"stream", "Stream"},
+                                              {"nvtx_range", "NVTX range"},
+                                              {"construct", "Construct"}}};
     return columns.at(indexOf(split) - 1);
 }
 
@@ -112,6 +117,13 @@ void fillKernelTable(SummaryTable& table, const ChartOptions& options, const std
         table.histograms.push_back(kernel.durations);
         keys.push_back(kernel.key);
         launches += kernel.calls;
+    }
+    const std::vector<CounterColumn> counters = kernelCounterColumns(table.trace);
+    const auto counted = queryKernelCounters(table.trace, table.scope, split, counters, stop);
+    for (std::size_t i = 0; i < counters.size(); ++i) {
+        table.columns.push_back(counterColumn(table, counters[i], "", 1));
+        for (std::size_t row = 0; row < keys.size(); ++row)
+            table.rows[row].cells.push_back({counterCell(counted.at(keys[row])[i], counters[i].whole)});
     }
     table.list = [&table, split, keys](std::size_t row, const Scope& scope, const std::stop_token& listing) {
         return listKernels(table.trace, scope, split, keys[row], listing);

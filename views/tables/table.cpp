@@ -21,8 +21,11 @@ QString tableFigureText(ColumnKind kind, double number)
         return QString::fromStdString(formatBytes(number)) + "/s";
     case ColumnKind::Ratio:
         return QString::number(number, 'f', 3);
+    case ColumnKind::Percent:
     case ColumnKind::Bar:
         return QString::number(number, 'f', 1) + "%";
+    case ColumnKind::Magnitude:
+        return QString::fromStdString(formatMagnitude(number));
     default:
         return QString::fromStdString(formatCount(static_cast<std::uint64_t>(number)));
     }
@@ -32,11 +35,13 @@ QString tableFigureText(ColumnKind kind, double number)
 QString exactFigureSuffix(ColumnKind kind, const Cell& value)
 {
     const double number = numberIn(value).value_or(0);
-    if (number < 999.5 || (kind != ColumnKind::Duration && kind != ColumnKind::Bytes))
+    if (number < 999.5 || (kind != ColumnKind::Duration && kind != ColumnKind::Bytes && kind != ColumnKind::Magnitude))
         return {};
     const auto* whole = std::get_if<std::uint64_t>(&value);
     return " (" + QString::fromStdString(formatCount(whole ? *whole : static_cast<std::uint64_t>(std::round(number))))
-        + (kind == ColumnKind::Bytes ? " B)" : " ns)");
+        + (kind == ColumnKind::Bytes          ? " B)"
+               : kind == ColumnKind::Duration ? " ns)"
+                                              : ")");
 }
 
 /// Breaks a sentence between words, before a tooltip would break it inside one.

@@ -15,7 +15,7 @@ namespace warpline {
 
 struct Selection;
 
-enum class ColumnKind : std::uint8_t { Label, Count, Duration, Bytes, Rate, Ratio, Bar, Histogram };
+enum class ColumnKind : std::uint8_t { Label, Count, Duration, Bytes, Rate, Ratio, Percent, Magnitude, Bar, Histogram };
 
 /// For TableColumn::expendable: from here up, a column also makes way for a long name.
 inline constexpr int lessThanAName = 6;

@@ -6,6 +6,8 @@
 #include <array>
 #include <bit>
 
+#include <QRegularExpression>
+
 namespace warpline {
 
 namespace {
@@ -55,6 +57,19 @@ TableCell sizeClassCell(std::optional<std::uint64_t> least)
         return {*least, QString("%1 B").arg(*least)};
     const int exponent = std::countr_zero(*least);
     return {*least, powerOfTwoBytesText(exponent) + " to < " + powerOfTwoBytesText(exponent + 1)};
+}
+
+TableColumn counterColumn(SummaryTable& table, const CounterColumn& counter, const std::string& prefix, int expendable)
+{
+    const ColumnKind kind = counter.unit == "bytes" ? ColumnKind::Bytes
+        : counter.unit == "bytes/s"                 ? ColumnKind::Rate
+        : counter.unit == "%"                       ? ColumnKind::Percent
+                                                    : ColumnKind::Magnitude;
+    // NVIDIA's names are long, and the figures show what their endings say.
+    static const QRegularExpression ending(R"(\.(sum|avg\.pct_of_peak_sustained_elapsed)$)");
+    const QString title = displayText(counter.name, 200).remove(ending);
+    return {table.keep(prefix + counter.name), prefix.starts_with("incl") ? title + " (incl.)" : title, kind,
+            expendable};
 }
 
 QString nothingStarts(const Scope& scope, const QString& thing)

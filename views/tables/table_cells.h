@@ -1,6 +1,7 @@
 // Cells and words that several tables share.
 #pragma once
 
+#include "model/query/call_counters.h"
 #include "views/core/chart_options.h"
 #include "views/tables/table.h"
 
@@ -30,6 +31,9 @@ TableCell missingCell(const QString& label);
 
 /// "4 KiB to < 8 KiB". Its value is the least size.
 TableCell sizeClassCell(std::optional<std::uint64_t> least);
+
+/// `prefix` goes before its name in CSV.
+TableColumn counterColumn(SummaryTable& table, const CounterColumn& counter, const std::string& prefix, int expendable);
 
 /// Says that no `thing` starts in the range, or none that passes the filter.
 QString nothingStarts(const Scope& scope, const QString& thing);

@@ -84,7 +84,7 @@ void paintTimelineSelection(QPainter& painter, const Scene& scene, const Timelin
                 link(call.id.lane, call.start, operation.call->lane, operation.start, Qt::DotLine);
         }
     }
-    if (scene.definitions()[call.function].group == Group::Nvtx)
+    if (isProjected(scene.definitions()[call.function].group))
         outlineProjections(painter, scene, view, call);
     outlineInTimeline(painter, theme, outlineBox(view, view.layout->rowOf(call.id.lane), call.start, call.end),
                       theme.text());

@@ -5,6 +5,9 @@
 
 namespace warpline::launch {
 
+/// Whether there is a driver and a GPU.
+Availability probeCuda(const std::filesystem::path& libraries);
+
 Interface openMpInterface();
 Interface openAccInterface();
 Interface openClInterface();

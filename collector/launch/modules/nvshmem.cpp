@@ -9,7 +9,9 @@ Interface nvshmemInterface()
             .description = "NVSHMEM calls on the host",
             .library = "libwarpline-nvtx.so",
             .injectedBy = "NVTX_INJECTION64_PATH",
-            .needs = "cuda"};
+            .needs = "nvtx",
+            .probe = probeCuda,
+            .preset = {"NVSHMEM_NVTX", "all"}};
 }
 
 } // namespace warpline::launch

@@ -35,11 +35,14 @@ Location locationOf(const GlobalDefinitions& all, OTF2_LocationRef reference, Pr
         location.kind = LocationKind::Stream;
         static const RE2 pattern(R"((CUDA|HIP|MIC) ?\[(\d{1,9}):(\d{1,18})\](.*))");
         static const RE2 ofDevice(R"(CUDA\[(\d{1,9})\] (.+))");
+        static const RE2 ofOpenCl(R"(OpenCL\[(\d{1,9}):(\d{1,18})\])");
         std::string api;
         std::string rest;
         if (RE2::FullMatch(location.name, pattern, &api, &location.device, &location.stream, &rest)) {
             location.name = fmt::format("{} {} · stream {}{}", api == "MIC" ? api : "GPU", location.device,
                                         location.stream, rest);
+        } else if (RE2::FullMatch(location.name, ofOpenCl, &location.device, &location.stream)) {
+            location.name = fmt::format("OpenCL device {} · queue {}", location.device, location.stream);
         } else if (RE2::FullMatch(location.name, ofDevice, &location.device, &rest)) {
             location.name = fmt::format("GPU {} · {}", location.device, rest);
         }

@@ -46,6 +46,7 @@ enum class Key : std::uint8_t {
     Address,
     Cause,
     Faults,
+    CalledFrom,
 };
 
 struct AttributeName {
@@ -55,7 +56,7 @@ struct AttributeName {
 };
 
 /// By Key.
-inline constexpr std::array<AttributeName, static_cast<std::size_t>(Key::Faults) + 1> attributes{{
+inline constexpr std::array<AttributeName, static_cast<std::size_t>(Key::CalledFrom) + 1> attributes{{
     {"WARPLINE::CORRELATION", "Correlation"},
     {"WARPLINE::POLLS", "Polls"},
     {"WARPLINE::RESULT", "Error code"},
@@ -83,6 +84,7 @@ inline constexpr std::array<AttributeName, static_cast<std::size_t>(Key::Faults)
     {"WARPLINE::ADDRESS", "Address"},
     {"WARPLINE::CAUSE", "Cause", OTF2_TYPE_STRING},
     {"WARPLINE::FAULTS", "Page faults"},
+    {"WARPLINE::CALLED_FROM", "Called from", OTF2_TYPE_STRING},
 }};
 
 } // namespace warpline::otf2::extension

@@ -70,7 +70,7 @@ void Translator::translate(const Event& event)
     case Record::MpiRequestCancelled:
         return m_builder.cancel(f[0]);
     case Record::MpiCollectiveBegin:
-        return m_builder.beginCollective();
+        return isInKernel() ? void() : m_builder.beginCollective();
     case Record::MpiCollectiveEnd:
         return collective(f, std::nullopt);
     case Record::NonBlockingCollectiveRequest:
@@ -152,7 +152,7 @@ void Translator::collective(const Fields& fields, std::optional<std::uint64_t> r
         : m_catalogue.member(*communicator, fields[2], m_location);
     const CollectivePart part{m_operationName.value_or(nameAmong(m_catalogue.collectiveNames, fields[0])),
                               communicator->id, m_catalogue.processOf(root), fields[3], fields[4]};
-    if (m_catalogue.converted && m_extraLane && !m_kernels.empty())
+    if (isInKernel() || (m_catalogue.converted && m_extraLane && !m_kernels.empty()))
         m_builder.endCollectiveOfWork(part, m_kernels.back().ticket);
     else
         m_builder.endCollective(part, request);

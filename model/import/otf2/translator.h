@@ -68,6 +68,9 @@ private:
         return m_catalogue.undefinedRegion;
     }
 
+    /// Then a collective is NCCL's, and lasts as long as that kernel.
+    bool isInKernel() const { return m_onStream && !m_catalogue.converted && !m_kernels.empty(); }
+
     void undefined(const char* what, std::uint64_t reference);
     void translate(const Event& event);
     void message(EndKind kind, const Fields& fields, bool sending);

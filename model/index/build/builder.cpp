@@ -5,6 +5,7 @@
 #include "model/index/build/message_matcher.h"
 #include "model/index/index.h"
 #include "model/index/stored_definitions.h"
+#include "model/trace/kernel_names.h"
 #include "model/trace/names.h"
 
 #include <fcntl.h>
@@ -156,6 +157,7 @@ void completeDefinitions(Source& source, const BuildContext& context, std::span<
             function = {.group = function.group};
         }
     });
+    nameLibraryKernels(definitions.functions);
     definitions.strings = source.strings.list();
     definitions.problems = source.problems.list();
 }

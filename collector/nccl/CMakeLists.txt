@@ -1,0 +1,1 @@
+warpline_add_injected(nccl plugin.cpp)

@@ -1,0 +1,210 @@
+// Reads PAPI's counters on each thread, wherever it enters or leaves a call, and at each sample.
+#include "collector/core/module_support.h"
+#include "collector/core/recorder.h"
+#include "collector/journal/counter_queries.h"
+#include "collector/journal/environment.h"
+#include "collector/papi/papi_library.h"
+
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <map>
+#include <utility>
+
+namespace warpline::papi {
+namespace {
+
+struct ChosenCounter {
+    std::string name;
+    int code;
+    journal::TextId id;
+};
+
+struct Choice {
+    const Papi papi;
+    const pid_t process = getpid();
+    std::map<int, std::vector<ChosenCounter>> byComponent; ///< A set takes the events of one component.
+};
+
+struct EventSet {
+    int handle = PAPI_NULL;
+    std::vector<journal::TextId> counters;
+    std::vector<long long> values;
+};
+
+const Choice* choice = nullptr;
+__thread std::vector<EventSet>* eventSets;
+
+/// PAPI holds descriptors. Once the program has closed them, their numbers may be those of its own files.
+constinit std::atomic<bool> descriptorsLost;
+
+void noteAbsence(const std::string& what, const std::string& reason)
+{
+    collector::note(journal::NoteKind::Unavailable, what + " not recorded: " + reason + ".");
+}
+
+std::string reasonFor(const Papi& papi, int result)
+{
+    if (const char* obstacle = papi.obstacle())
+        return obstacle;
+    if (result == PAPI_ECNFLCT)
+        return "it cannot be counted together with the counters before it";
+    return result == PAPI_ENOEVNT ? "this machine does not offer it" : papi.PAPI_strerror(result);
+}
+
+void startSet(const std::vector<ChosenCounter>& counters, EventSet& set)
+{
+    const Papi& papi = choice->papi;
+    papi.PAPI_create_eventset(&set.handle);
+    for (const ChosenCounter& counter : counters) {
+        if (const int result = papi.PAPI_add_event(set.handle, counter.code); result != PAPI_OK)
+            noteAbsence("The counter " + counter.name + " was", reasonFor(papi, result));
+        else
+            set.counters.push_back(counter.id);
+    }
+    if (const int result = set.counters.empty() ? PAPI_OK : papi.PAPI_start(set.handle); result != PAPI_OK) {
+        noteAbsence("The counters of some threads were", reasonFor(papi, result));
+        set.counters.clear();
+    }
+    set.values.resize(set.counters.size());
+}
+
+void beginCounting()
+{
+    // The sets that a forked child inherits count its parent.
+    eventSets = nullptr;
+    if (getpid() != choice->process || descriptorsLost)
+        return;
+    collector::quietly([] {
+        std::vector<EventSet> sets;
+        for (const auto& entry : choice->byComponent)
+            startSet(entry.second, sets.emplace_back());
+        eventSets = new std::vector(std::move(sets));
+    });
+}
+
+void readCounters(const collector::Occasion& occasion)
+{
+    if (!eventSets || descriptorsLost.load(std::memory_order_relaxed))
+        return;
+    for (EventSet& set : *eventSets) {
+        if (set.counters.empty() || choice->papi.PAPI_read(set.handle, set.values.data()) != PAPI_OK)
+            continue;
+        for (std::size_t i = 0; i < set.counters.size(); ++i) {
+            collector::appendEvent(journal::CounterReading{journal::headOf<journal::CounterReading>(set.counters[i]),
+                                                           occasion.time, set.values[i]});
+        }
+    }
+}
+
+void endCounting()
+{
+    std::vector<EventSet>* const sets = std::exchange(eventSets, nullptr);
+    if (!sets || descriptorsLost)
+        return;
+    for (EventSet& set : *sets) {
+        choice->papi.PAPI_stop(set.handle, set.values.data());
+        choice->papi.PAPI_cleanup_eventset(set.handle);
+        choice->papi.PAPI_destroy_eventset(&set.handle);
+    }
+    choice->papi.PAPI_unregister_thread();
+    delete sets;
+}
+
+void chooseCounters(Choice& chosen, const std::vector<std::string>& names)
+{
+    const Papi& papi = chosen.papi;
+    for (const std::string& name : names) {
+        int code = 0;
+        PAPI_event_info_t event{};
+        if (const int result = papi.PAPI_event_name_to_code(name.c_str(), &code); result != PAPI_OK) {
+            noteAbsence("The counter " + name + " was", reasonFor(papi, result));
+            continue;
+        }
+        papi.PAPI_get_event_info(code, &event);
+        chosen.byComponent[papi.PAPI_get_event_component(code)].push_back(
+            {name, code, collector::defineCounter(name, event.units, journal::CounterKind::Total)});
+    }
+}
+
+[[gnu::constructor]] void startCounting()
+{
+    const std::vector<std::string> names = counterNamesIn(std::getenv(environment::counters));
+    if (names.empty() || !collector::wants("papi"))
+        return;
+    try {
+        const collector::OwnWork own;
+        auto* chosen = new Choice;
+        chooseCounters(*chosen, names);
+        choice = chosen;
+    } catch (const std::exception& error) {
+        noteAbsence("The counters of host threads were", error.what());
+    }
+    dlerror(); // The program must not find our failed lookups there.
+    if (choice)
+        collector::addObserver(collector::ObserverPlace::Counters, {beginCounting, readCounters, endCounting});
+}
+
+bool isCounterDescriptor(int file)
+{
+    std::array<char, 32> path{};
+    std::array<char, 32> target{};
+    std::snprintf(path.data(), path.size(), "/proc/self/fd/%d", file);
+    return readlink(path.data(), target.data(), target.size() - 1) > 0
+        && std::string_view(target.data()) == "anon_inode:[perf_event]";
+}
+
+/// `file` is about to be closed, or all from it up.
+void checkClosing(int file, bool andLater)
+{
+    if (!eventSets || descriptorsLost || getpid() != choice->process)
+        return;
+    const auto isHit = [&] {
+        for (int next = file; next < (andLater ? file + 1024 : file + 1); ++next) {
+            if (isCounterDescriptor(next))
+                return true;
+        }
+        return false;
+    };
+    if (collector::quietly(isHit) && !descriptorsLost.exchange(true))
+        collector::note(journal::NoteKind::Unavailable, "The counters end early: the program closed PAPI's files.");
+}
+
+#define WARPLINE_NEXT_CLOSE(name) static const auto next = reinterpret_cast<decltype(&::name)>(dlsym(RTLD_NEXT, #name))
+
+} // namespace
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+int close(int file)
+{
+    WARPLINE_NEXT_CLOSE(close);
+    checkClosing(file, false);
+    return next(file);
+}
+
+#ifdef CLOSE_RANGE_CLOEXEC
+int close_range(unsigned first, unsigned last, int flags) noexcept
+{
+    WARPLINE_NEXT_CLOSE(close_range);
+    if (!(flags & CLOSE_RANGE_CLOEXEC))
+        checkClosing(static_cast<int>(first), last > first);
+    return next(first, last, flags);
+}
+
+void closefrom(int first) noexcept
+{
+    WARPLINE_NEXT_CLOSE(closefrom);
+    checkClosing(first, true);
+    next(first);
+}
+#endif
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
+}
+#pragma GCC visibility pop
+
+} // namespace warpline::papi

@@ -1,0 +1,10 @@
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    message(STATUS "Sampling is off: it knows only the stack frames of x86-64")
+    return()
+endif()
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+warpline_add_injected(sampling ${sources})
+target_compile_options(warpline_sampling PRIVATE -ftls-model=initial-exec)
+# A copy of libgcc of our own shares no lock with the program's exceptions. Nothing is bound inside the handler.
+target_link_options(warpline_sampling PRIVATE -static-libgcc LINKER:-z,now)
+target_link_libraries(warpline_sampling PRIVATE ${CMAKE_DL_LIBS} rt)
