@@ -1,9 +1,11 @@
-// The "what to record" choices, as `warpline record --list` gives them for this machine.
+// The "what to record" choices: a box for each interface that is on by default, and why some cannot be ticked.
 #pragma once
 
-#include <QProcess>
+#include "app/gui/launcher/interface_offer.h"
+
 #include <QWidget>
 
+class QCheckBox;
 class QGridLayout;
 class QLabel;
 
@@ -13,25 +15,24 @@ class InterfaceList : public QWidget {
     Q_OBJECT
 
 public:
-    /// Returns at once. The choices appear when the recorder has answered.
-    InterfaceList();
-    ~InterfaceList() override;
+    /// Edits `request` in place.
+    explicit InterfaceList(RunRequest& request);
 
-    /// What the user has turned off.
-    QStringList without() const { return m_without; }
-    void setWithout(const QStringList& interfaces);
+    /// Called once. `complaint` is shown if there are no offers.
+    void setOffers(const QList<InterfaceOffer>& offers, const QString& complaint);
+
+    void showRequest();
 
 signals:
     void changed();
 
 private:
-    void showAnswer();
-    void addChoice(const QJsonObject& row);
+    void addChoice(const InterfaceOffer& offer);
 
+    RunRequest& m_request;
     QGridLayout* m_grid;
     QLabel* m_status;
-    QStringList m_without;
-    QProcess m_query;
+    std::vector<std::pair<InterfaceOffer, QCheckBox*>> m_choices;
 };
 
 } // namespace warpline

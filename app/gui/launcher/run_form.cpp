@@ -2,6 +2,7 @@
 
 #include "app/gui/appearance.h"
 #include "app/gui/launcher/interface_list.h"
+#include "app/gui/launcher/measurement_list.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -39,25 +40,26 @@ Widget* RunForm::bind(Widget* widget, const char* name, Field RunRequest::*field
 }
 
 RunForm::RunForm()
+    : m_interfaces(new InterfaceList(m_request))
+    , m_measurements(new MeasurementList(m_request))
 {
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins({});
     grid->setHorizontalSpacing(2 * fontMetrics().height());
-    grid->addLayout(programFields(), 0, 0, 1, 2);
+    grid->addLayout(programFields(), 0, 0, 1, 3);
     grid->setRowMinimumHeight(1, fontMetrics().height() / 2);
 
-    auto* interfaces = new InterfaceList;
-    connect(interfaces, &InterfaceList::changed, this, [this, interfaces] {
-        m_request.without = interfaces->without();
-        emit changed();
-    });
-    m_setters.emplace_back([interfaces](const RunRequest& from) { interfaces->setWithout(from.without); });
+    connect(m_interfaces, &InterfaceList::changed, this, &RunForm::changed);
+    connect(m_measurements, &MeasurementList::changed, this, &RunForm::changed);
+    connect(this, &RunForm::changed, m_interfaces, &InterfaceList::showRequest);
+    connect(this, &RunForm::changed, m_measurements, &MeasurementList::showRequest);
     grid->addWidget(plainLabel("What to record", "heading"), 2, 0);
-    grid->addWidget(interfaces, 3, 0);
-    grid->addWidget(plainLabel("Limits", "heading"), 2, 1);
-    grid->addLayout(limitFields(), 3, 1);
-    grid->setColumnStretch(0, 3);
-    grid->setColumnStretch(1, 2);
+    grid->addWidget(m_interfaces, 3, 0);
+    grid->addWidget(plainLabel("What to measure besides", "heading"), 2, 1);
+    grid->addWidget(m_measurements, 3, 1);
+    grid->addWidget(plainLabel("Limits", "heading"), 2, 2);
+    grid->addLayout(limitFields(), 3, 2);
+    grid->setColumnStretch(1, 1);
     grid->setRowStretch(3, 1);
     setFocusProxy(findChild<QLineEdit*>("program"));
     setRequest({});
@@ -71,6 +73,12 @@ void RunForm::setRequest(const RunRequest& request)
     for (const auto& set : m_setters)
         set(wanted);
     emit changed();
+}
+
+void RunForm::setOffers(const QList<InterfaceOffer>& offers, const QString& complaint)
+{
+    m_interfaces->setOffers(offers, complaint);
+    m_measurements->setOffers(offers);
 }
 
 QLayout* RunForm::programFields()

@@ -1,13 +1,16 @@
 // The launcher dialog's fields, which edit a RunRequest.
 #pragma once
 
-#include "app/gui/launcher/run_request.h"
+#include "app/gui/launcher/interface_offer.h"
 
 #include <QFileDialog>
 
 class QLineEdit;
 
 namespace warpline {
+
+class InterfaceList;
+class MeasurementList;
 
 class RunForm : public QWidget {
     Q_OBJECT
@@ -17,6 +20,9 @@ public:
 
     const RunRequest& request() const { return m_request; }
     void setRequest(const RunRequest& request);
+
+    /// What this machine can record. Called once; `complaint` is shown if there are no offers.
+    void setOffers(const QList<InterfaceOffer>& offers, const QString& complaint);
 
 signals:
     void changed();
@@ -36,6 +42,8 @@ private:
     Widget* bind(Widget* widget, const char* name, Field RunRequest::*field, Signal edited, Setter set);
 
     RunRequest m_request;
+    InterfaceList* m_interfaces;
+    MeasurementList* m_measurements;
     std::vector<std::function<void(const RunRequest&)>> m_setters;
 };
 

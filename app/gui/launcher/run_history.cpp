@@ -33,6 +33,12 @@ void visitStoredFields(Request& run, Visit visit)
     visit("maxMegabytes", run.maxMegabytes);
     visit("delaySeconds", run.delaySeconds);
     visit("durationSeconds", run.durationSeconds);
+    visit("sample", run.sample);
+    visit("sampleRate", run.sampleRate);
+    visit("counters", run.counters);
+    visit("gpuCounters", run.gpuCounters);
+    visit("kernelCounters", run.kernelCounters);
+    visit("gpuPower", run.gpuPower);
 }
 
 } // namespace

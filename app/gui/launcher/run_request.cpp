@@ -51,6 +51,35 @@ QString programProblem(const RunRequest& request)
                                          : "The program was not found.";
 }
 
+/// The recorder refuses an empty name, which a comma at the end would be.
+QString tidyCounters(const QString& typed)
+{
+    QStringList names = typed.split(',');
+    for (QString& name : names)
+        name = name.trimmed();
+    names.removeAll(QString());
+    return names.join(',');
+}
+
+QStringList measurementArguments(const RunRequest& request)
+{
+    QStringList words;
+    if (request.sample)
+        words << "--sample";
+    if (request.sample && request.sampleRate != RunRequest().sampleRate)
+        words << "--sample-rate" << QString::number(request.sampleRate);
+    const auto addList = [&](const char* option, const QString& typed) {
+        if (const QString names = tidyCounters(typed); !names.isEmpty())
+            words << option << names;
+    };
+    addList("--counters", request.counters);
+    addList("--gpu-counters", request.gpuCounters);
+    addList("--kernel-counters", request.kernelCounters);
+    if (request.gpuPower)
+        words << "--gpu-power";
+    return words;
+}
+
 } // namespace
 
 QString RunRequest::problem() const
@@ -70,8 +99,45 @@ QString RunRequest::problem() const
         return "Write the environment as NAME=value, separated by spaces.";
     if (!filter.isEmpty() && !QFileInfo(QDir(workingFolder()), withHomeExpanded(filter)).isFile())
         return "The filter file does not exist.";
+    const QStringList asked = measurements();
+    if (asked.contains("gpu-counters") && asked.contains("kernel-counters"))
+        return "Choose GPU counters or kernel counters, not both.";
+    for (const QString& name : asked) {
+        if (without.contains(name) || without.contains(baseInterface(name)))
+            return "Untick " + name + ", which needs an interface that is left out.";
+    }
     // A launcher may find the program on other hosts.
     return launcher.isEmpty() ? programProblem(*this) : QString();
+}
+
+QStringList RunRequest::measurements() const
+{
+    QStringList names;
+    if (sample)
+        names << "sampling";
+    if (!tidyCounters(counters).isEmpty())
+        names << "papi";
+    if (!tidyCounters(gpuCounters).isEmpty())
+        names << "gpu-counters";
+    if (!tidyCounters(kernelCounters).isEmpty())
+        names << "kernel-counters";
+    if (gpuPower)
+        names << "gpu-power";
+    return names;
+}
+
+void RunRequest::setRecorded(const QString& interface, bool recorded)
+{
+    without.removeAll(interface);
+    if (recorded)
+        return;
+    without << interface;
+    without.sort();
+    if (interface == "cuda") {
+        gpuCounters.clear();
+        kernelCounters.clear();
+        gpuPower = false;
+    }
 }
 
 QString RunRequest::workingFolder() const
@@ -118,6 +184,7 @@ QStringList RunRequest::recordArguments(bool replace) const
         words << "--filter" << withHomeExpanded(filter);
     if (!throttle)
         words << "--no-throttle";
+    words << measurementArguments(*this);
     if (maxMegabytes > 0)
         words << "--max-size" << QString::number(maxMegabytes) + "MB";
     if (delaySeconds > 0)
@@ -139,6 +206,14 @@ QString RunRequest::shellCommand(bool replace) const
         && variables().filter(QRegularExpression("^PATH=")).isEmpty();
     parts << (onPath ? "warpline" : shellQuoted(recorderPath())) << shellJoined(recordArguments(replace));
     return parts.join(' ');
+}
+
+QString baseInterface(const QString& interface)
+{
+    static const QStringList onCuda{"nccl", "gpu-counters", "kernel-counters", "gpu-power"};
+    if (onCuda.contains(interface))
+        return "cuda";
+    return interface == "nvshmem" ? "nvtx" : QString();
 }
 
 QString recorderPath()

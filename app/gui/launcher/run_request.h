@@ -21,11 +21,23 @@ struct RunRequest {
     int maxMegabytes = 0; ///< 0 is no limit, as for the next two.
     double delaySeconds = 0;
     double durationSeconds = 0;
+    bool sample = false;
+    int sampleRate = 1000; ///< In Hz.
+    QString counters; ///< PAPI's. Names separated by commas, and empty for none, as for the next two.
+    QString gpuCounters;
+    QString kernelCounters;
+    bool gpuPower = false;
 
     bool operator==(const RunRequest&) const = default;
 
     /// A sentence on why it cannot run. Empty if it can.
     QString problem() const;
+
+    /// The interfaces that are off by default and that it asks for.
+    QStringList measurements() const;
+
+    /// Edits `without`. Leaving an interface out also drops the measurements that build on it.
+    void setRecorded(const QString& interface, bool recorded);
 
     /// Both are absolute.
     QString workingFolder() const;
@@ -43,6 +55,9 @@ struct RunRequest {
     /// Does the same when pasted into a shell.
     QString shellCommand(bool replace) const;
 };
+
+/// The interface that this one builds on, or nothing. `--list` does not tell, so this repeats `Interface::needs`.
+QString baseInterface(const QString& interface);
 
 /// The `warpline` that belongs to this window.
 QString recorderPath();

@@ -1,6 +1,7 @@
 #include "app/gui/launcher/setup_page.h"
 
 #include "app/gui/appearance.h"
+#include "app/gui/launcher/recorder_query.h"
 #include "app/gui/launcher/run_form.h"
 #include "app/gui/launcher/run_history.h"
 #include "app/gui/launcher/shell_words.h"
@@ -75,6 +76,10 @@ SetupPage::SetupPage()
     });
     connect(close, &QPushButton::clicked, this, &SetupPage::closeRequested);
     connect(m_record, &QPushButton::clicked, this, &SetupPage::recordRequested);
+    connect(new RecorderQuery("--list", this), &RecorderQuery::answered, this,
+            [this](const QJsonArray& rows, const QString& complaint) {
+                m_form->setOffers(readInterfaceOffers(rows), complaint);
+            });
     m_form->setRequest(earlierRuns().value(0));
 }
 

@@ -1,3 +1,4 @@
+#include "app/gui/launcher/interface_offer.h"
 #include "app/gui/launcher/run_history.h"
 #include "tests/app/gui/launcher_driver.h"
 #include "tests/support/suite.h"
@@ -5,9 +6,12 @@
 #include <QCheckBox>
 #include <QClipboard>
 #include <QComboBox>
+#include <QJsonArray>
+#include <QJsonDocument>
 #include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QProcess>
+#include <QScrollArea>
 #include <QTest>
 
 namespace warpline::test {
@@ -82,6 +86,41 @@ private slots:
         QVERIFY(shell.waitForFinished(60'000));
         QCOMPARE(shell.readAll(), "it's $5\nthreads\n");
         QVERIFY(QFile::exists(driver.folder.filePath("my trace")));
+    }
+
+    void showsEveryInterfaceOnASmallScreen()
+    {
+        QProcess list;
+        list.start(recorderPath(), {"record", "--list", "--format", "json"});
+        QVERIFY(list.waitForFinished(60'000));
+        const auto offers = readInterfaceOffers(QJsonDocument::fromJson(list.readAll()).array());
+        QVERIFY(offers.size() >= 16);
+        LauncherDriver driver;
+        QTRY_VERIFY_WITH_TIMEOUT(driver.dialog().findChild<QCheckBox*>("threads"), 60'000);
+        driver.dialog().resize(1256, 680);
+        for (const InterfaceOffer& offer : offers) {
+            const auto* box = driver.dialog().findChild<QCheckBox*>(offer.name);
+            QTRY_VERIFY2(box && box->isVisible(), qPrintable(offer.name));
+            QCOMPARE(box->text(), offer.title);
+            QCOMPARE(box->isEnabled(), offer.available);
+            QCOMPARE(box->isChecked(), offer.available && offer.option.isEmpty());
+        }
+        const auto& scroller = *driver.dialog().findChild<QScrollArea*>();
+        QTRY_COMPARE(scroller.widget()->size(), scroller.viewport()->size());
+    }
+
+    void recordsWithSampling()
+    {
+        LauncherDriver driver;
+        QTRY_VERIFY_WITH_TIMEOUT(driver.field<QCheckBox>("sampling").isVisible(), 60'000);
+        if (!driver.field<QCheckBox>("sampling").isEnabled())
+            QSKIP("Built without sampling");
+        driver.field<QCheckBox>("sampling").click();
+        driver.type("sampling-value", "250");
+        driver.recordScript("env true");
+        QVERIFY(driver.field<QPlainTextEdit>("command").toPlainText().contains(" --sample --sample-rate 250 -- "));
+        QVERIFY(driver.waitForEnd() && driver.waitForTrace());
+        QCOMPARE(driver.headline(), "The run has finished.");
     }
 
     void aFailureIsShownAndItsTraceOpens()

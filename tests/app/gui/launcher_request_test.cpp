@@ -1,8 +1,15 @@
+#include "app/gui/launcher/counter_completer.h"
 #include "app/gui/launcher/output_view.h"
+#include "app/gui/launcher/run_form.h"
 #include "app/gui/launcher/run_history.h"
 #include "app/gui/launcher/shell_words.h"
 #include "tests/support/suite.h"
 
+#include <QCheckBox>
+#include <QJsonArray>
+#include <QJsonObject>
+#include <QLabel>
+#include <QLineEdit>
 #include <QProcess>
 #include <QScrollBar>
 #include <QSettings>
@@ -20,6 +27,19 @@ class LauncherRequestTest : public QObject {
         shell.start("sh", {"-c", "printf '%s\\0' " + line});
         shell.waitForFinished();
         return QString::fromUtf8(shell.readAll().chopped(1)).split(QChar(0));
+    }
+
+    static QList<InterfaceOffer> gpuOffers(bool available)
+    {
+        QJsonArray rows;
+        for (const QString name : {"cuda", "nccl", "gpu-counters", "kernel-counters", "gpu-power"}) {
+            rows << QJsonObject{{"interface", name},
+                                {"title", name.toUpper()},
+                                {"available", available},
+                                {"detail", available ? "" : "no GPU"},
+                                {"option", name.contains('-') ? "--" + name : QString()}};
+        }
+        return readInterfaceOffers(rows);
     }
 
 private slots:
@@ -75,6 +95,105 @@ private slots:
                    "runs\\size=1\n[v9]\nruns=other\n");
         file.close();
         QVERIFY((earlierRuns() == QList{RunRequest{.program = "app", .ranks = 16, .without = {"cuda"}}}));
+    }
+
+    void measurementsReachTheCommandAndTheHistory()
+    {
+        const auto options = [](const RunRequest& run) { return run.recordArguments(false).mid(3).join(' '); };
+        RunRequest run{.program = "sh", .folder = "/", .sampleRate = 250, .counters = " , "};
+        QCOMPARE(options(run), "-- sh");
+        run.sample = run.gpuPower = true;
+        run.counters = "A, perf::B,";
+        run.gpuCounters = "default";
+        QCOMPARE(options(run),
+                 "--sample --sample-rate 250 --counters A,perf::B --gpu-counters default --gpu-power -- sh");
+        const RunRequest other{.program = "sh", .folder = "/", .sample = true, .kernelCounters = "x,y"};
+        QCOMPARE(options(other), "--sample --kernel-counters x,y -- sh");
+        rememberRun(run);
+        rememberRun(other);
+        QVERIFY((earlierRuns() == QList{other, run}));
+    }
+
+    void refusesWhatTheRecorderWould()
+    {
+        QVERIFY((RunRequest{.program = "sh", .gpuCounters = "a", .kernelCounters = "b"}.problem().contains("both")));
+        QVERIFY((RunRequest{.program = "sh", .without = {"cuda"}, .gpuPower = true}.problem().contains("gpu-power")));
+        QVERIFY((RunRequest{.program = "sh", .without = {"papi"}, .counters = "a"}.problem().contains("papi")));
+        QCOMPARE((RunRequest{.program = "sh", .without = {"cuda"}, .sample = true}.problem()), QString());
+    }
+
+    void aHistoryWithoutMeasurementsLoadsUnchanged()
+    {
+        QFile file(QSettings(QSettings::IniFormat, QSettings::UserScope, "warpline", "runs").fileName());
+        QVERIFY(QDir().mkpath(QFileInfo(file).path()) && file.open(QIODevice::WriteOnly));
+        file.write("[v1]\nruns\\size=1\n");
+        for (const char* line :
+             {"arguments=a b", "delaySeconds=2", "durationSeconds=0.25", "environment=\"A=1\"", "filter=rules",
+              "folder=/", "launcher=srun", "launcherArguments=-p gpu", "maxMegabytes=500", "output=out",
+              "profilerRange=true", "program=./app", "ranks=8", "throttle=false", "without=cuda, nvtx"})
+            file.write(QByteArray("runs\\1\\") + line + '\n');
+        file.close();
+        const RunRequest stored{"./app",          "a b",   "/",   "A=1", "srun", 8, "-p gpu", "out",
+                                {"cuda", "nvtx"}, "rules", false, true,  500,    2, 0.25};
+        QVERIFY(earlierRuns() == QList{stored});
+        QVERIFY(stored.measurements().isEmpty());
+        rememberRun({.program = "newer", .sample = true});
+        QVERIFY(earlierRuns().value(1) == stored);
+    }
+
+    void theTwoKindsOfGpuCountersExcludeEachOther()
+    {
+        RunForm form;
+        form.setOffers(gpuOffers(true), {});
+        form.findChild<QCheckBox*>("gpu-counters")->click();
+        QCOMPARE(form.request().gpuCounters, "default");
+        form.findChild<QLineEdit*>("kernel-counters-value")->setText("x");
+        QVERIFY(form.request() == RunRequest{.kernelCounters = "x"});
+        QVERIFY(!form.findChild<QCheckBox*>("gpu-counters")->isChecked());
+        form.findChild<QCheckBox*>("gpu-counters")->click();
+        QVERIFY(form.request() == RunRequest{.gpuCounters = "default"});
+    }
+
+    void leavingCudaOutTurnsOffWhatBuildsOnIt()
+    {
+        RunForm form;
+        form.setOffers(gpuOffers(true), {});
+        form.setRequest({.without = {"gpu-power"}, .kernelCounters = "default"});
+        form.findChild<QCheckBox*>("gpu-power")->click();
+        QVERIFY(form.request().gpuPower && form.request().without.isEmpty());
+        form.findChild<QCheckBox*>("cuda")->click();
+        QVERIFY(form.request() == RunRequest{.without = {"cuda"}});
+        QVERIFY(!form.findChild<QCheckBox*>("gpu-power")->isEnabled());
+        QCOMPARE(form.findChild<QLabel*>("gpu-power-off")->text(), "Not available: needs CUDA");
+        QCOMPARE(form.findChild<QLabel*>("interfaces-off")->text(), "NCCL: needs CUDA");
+        form.findChild<QCheckBox*>("cuda")->click();
+        QVERIFY(form.findChild<QCheckBox*>("gpu-power")->isEnabled()
+                && form.findChild<QCheckBox*>("nccl")->isChecked());
+    }
+
+    void anEarlierRunsUnavailableMeasurementCanOnlyBeUnticked()
+    {
+        RunForm form;
+        form.setRequest({.gpuCounters = "default"});
+        form.setOffers(gpuOffers(false), {});
+        QCOMPARE(form.findChild<QLabel*>("interfaces-off")->text(), "CUDA, NCCL: no GPU");
+        auto& box = *form.findChild<QCheckBox*>("gpu-counters");
+        QVERIFY(box.isChecked());
+        box.click();
+        QVERIFY(form.request() == RunRequest() && !box.isEnabled());
+    }
+
+    void completesTheLastCounterOfAList()
+    {
+        QLineEdit edit("first, fault");
+        auto* completer = new CounterCompleter(&edit);
+        completer->setCounters({QJsonObject{{"option", "--counters"}, {"counter", "perf::PAGE-FAULTS"}},
+                                QJsonObject{{"option", "--counters"}, {"counter", "perf::CS"}},
+                                QJsonObject{{"option", "--gpu-counters"}, {"counter", "faults"}}},
+                               "--counters");
+        completer->setCompletionPrefix(edit.text());
+        QCOMPARE(completer->completionCount(), 1);
+        QCOMPARE(completer->currentCompletion(), "first,perf::PAGE-FAULTS");
     }
 
     void outputIsPlainTextHoweverItIsCut()
