@@ -7,6 +7,8 @@
 
 #include <tbb/parallel_for.h>
 
+#include <cmath>
+
 namespace warpline {
 namespace {
 
@@ -29,7 +31,7 @@ public:
             const SampleRow after = m_samples[m_next];
             // A counter that falls was reset.
             const double change = counterChange(m_counter, m_before.value, after.value);
-            const double rise = change > 0 ? change : 0;
+            const double rise = change > 0 && std::isfinite(change) ? change : 0;
             if (after.time > time) {
                 const auto passed = static_cast<double>(std::max(time, m_before.time) - m_before.time);
                 return m_risen
@@ -41,7 +43,7 @@ public:
         return m_risen;
     }
 
-    bool covers(const Call& call) const { return call.start < m_known.to && call.end > m_known.from; }
+    bool covers(TimeRange part) const { return part.from < m_known.to && part.to > m_known.from; }
 
 private:
     const Counter& m_counter;
@@ -73,9 +75,10 @@ SharesByFunction shareOut(const Trace& trace, const Scope& scope, CounterSource 
     const auto leave = [&](const Call& call) {
         const Open open = stack.back();
         stack.pop_back();
-        const double rise = cursor.at(std::min(call.end, scope.range.to)) - open.risenBefore;
+        const TimeRange clipped{std::max(call.start, scope.range.from), std::min(call.end, scope.range.to)};
+        const double rise = cursor.at(clipped.to) - open.risenBefore;
         stack.back().inCallees += rise;
-        if (!filter.keeps(call) || !cursor.covers(call))
+        if (!filter.keeps(call) || !cursor.covers(clipped))
             return;
         CounterShare& share = shares[call.function];
         share = {share.exclusive + std::max(rise - open.inCallees, 0.0), open.inclusiveBefore + rise};
@@ -99,13 +102,13 @@ std::vector<CounterColumn> functionCounterColumns(const Trace& trace)
     for (const NamedCounter& named : queryNamedCounters(trace)) {
         CounterColumn column{named.name, named.unit, true};
         for (const CounterSource source : named.sources) {
-            if (!measuresItsThread(definitions, source) || std::ranges::count(column.counters, source.counter) > 0)
+            if (!measuresItsThread(definitions, source))
                 continue;
-            column.counters.push_back(source.counter);
+            column.sources.push_back(source);
             column.whole
                 &= definitions[source.counter].type != ValueType::Real && definitions[source.counter].scale >= 1;
         }
-        if (named.usualMode == CounterMode::Rate && !column.counters.empty())
+        if (named.usualMode == CounterMode::Rate && !column.sources.empty())
             columns.push_back(std::move(column));
     }
     return columns;
@@ -117,14 +120,12 @@ queryFunctionCounters(const Trace& trace, const Scope& scope, const std::vector<
 {
     std::vector<std::pair<std::size_t, CounterSource>> sources;
     std::vector<LaneId> lanes;
-    for (const LocationId location : matchingLocations(trace.definitions(), scope.filter)) {
-        for (std::size_t column = 0; column < columns.size(); ++column) {
-            for (const CounterId counter : columns[column].counters) {
-                if (measuresItsThread(trace.definitions(), {location, counter})
-                    && samplesOfSource(trace.index(), {location, counter}).size() > 1) {
-                    sources.emplace_back(column, CounterSource{location, counter});
-                    lanes.push_back({location});
-                }
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+        for (const CounterSource source : columns[column].sources) {
+            if (scope.filter.hasRank(trace.definitions()[source.location].process)
+                && samplesOfSource(trace.index(), source).size() > 1) {
+                sources.emplace_back(column, source);
+                lanes.push_back({source.location});
             }
         }
     }

@@ -1,6 +1,7 @@
 // What counters say about functions and kernels. Both queries replay the calls in the scope.
 #pragma once
 
+#include "model/query/counter_series.h"
 #include "model/query/kernel_classes.h"
 
 #include <map>
@@ -11,7 +12,7 @@ struct CounterColumn {
     std::string name;
     std::string unit;
     bool whole = false; ///< Its values are counts.
-    std::vector<CounterId> counters{}; ///< A trace may define it more than once.
+    std::vector<CounterSource> sources{}; ///< By location, with at most one for each.
 };
 
 /// The running totals of single threads, such as PAPI's.
@@ -23,7 +24,7 @@ struct CounterShare {
 };
 
 /// For each function, what each column rose by during its calls; nothing where that was never read. Between two
-/// readings a counter rises evenly.
+/// readings a counter rises evenly, and not at all if it was reset.
 std::map<FunctionId, std::vector<std::optional<CounterShare>>>
 queryFunctionCounters(const Trace& trace, const Scope& scope, const std::vector<CounterColumn>& columns,
                       const std::stop_token& stop = {});

@@ -5,21 +5,25 @@
 #include "model/query/counter_samples.h"
 #include "model/query/counters.h"
 
+#include <algorithm>
+#include <cmath>
+
 namespace warpline {
 namespace {
 
 /// NaN if the kernel was not measured.
 double valueOfKernel(const Trace& trace, const Operation& kernel, const CounterColumn& column)
 {
-    for (const CounterId counter : column.counters) {
-        const TableReader<SampleRow> samples = samplesOfSource(trace.index(), {kernel.location, counter});
-        const Nanoseconds end = kernel.start + kernel.duration;
-        const auto rows = rowsIn(samples.column(&SampleRow::time), {end, end + Nanoseconds{1}});
-        for (std::uint64_t row = std::max<std::uint64_t>(rows.first, 1); row < rows.second; ++row) {
-            const double value = counterValue(trace.definitions()[counter], samples[row].value);
-            if (std::isfinite(value) && Nanoseconds(samples[row - 1].time) == kernel.start)
-                return value;
-        }
+    const auto source = std::ranges::lower_bound(column.sources, kernel.location, {}, &CounterSource::location);
+    if (source == column.sources.end() || source->location != kernel.location)
+        return NAN;
+    const TableReader<SampleRow> samples = samplesOfSource(trace.index(), *source);
+    const Nanoseconds end = kernel.start + kernel.duration;
+    const auto rows = rowsIn(samples.column(&SampleRow::time), {end, end + Nanoseconds{1}});
+    for (std::uint64_t row = std::max<std::uint64_t>(rows.first, 1); row < rows.second; ++row) {
+        const double value = counterValue(trace.definitions()[source->counter], samples[row].value);
+        if (std::isfinite(value) && Nanoseconds(samples[row - 1].time) == kernel.start)
+            return value;
     }
     return NAN;
 }
@@ -33,11 +37,7 @@ std::vector<CounterColumn> kernelCounterColumns(const Trace& trace)
         if (!named.name.ends_with(kernelCounterSuffix))
             continue;
         const std::string name = named.name.substr(0, named.name.rfind(kernelCounterSuffix));
-        CounterColumn& column = columns.emplace_back(CounterColumn{name, named.unit, name.ends_with(".sum")});
-        for (const CounterSource source : named.sources) {
-            if (std::ranges::count(column.counters, source.counter) == 0)
-                column.counters.push_back(source.counter);
-        }
+        columns.push_back({name, named.unit, name.ends_with(".sum"), named.sources});
     }
     return columns;
 }
@@ -59,7 +59,7 @@ std::map<KernelClass, std::vector<std::optional<double>>> queryKernelCounters(co
         std::vector<Sum>& row = sums.try_emplace(kernelClassOf(trace, kernel, split), columns.size()).first->second;
         for (std::size_t i = 0; i < columns.size(); ++i) {
             const double value = valueOfKernel(trace, kernel, columns[i]);
-            const auto time = static_cast<double>(kernel.duration.count());
+            const double time = std::max(static_cast<double>(kernel.duration.count()), 1.0);
             if (columns[i].whole)
                 row[i] = {row[i].total + value, 1};
             else if (!std::isnan(value))

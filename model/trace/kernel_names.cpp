@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 
 namespace warpline {
 namespace {
@@ -46,6 +47,65 @@ std::string_view templateArgumentsOf(std::string_view segment)
     return rest.substr(1, rest.rfind('>') - 1);
 }
 
+/// Without qualifiers, pointers and extents: "double" for "double const* [3]".
+std::string_view bareTypeOf(std::string_view type)
+{
+    type.remove_prefix(type.starts_with("const ") ? 6 : 0);
+    while (true) {
+        type = type.substr(0, type.find_last_not_of(" *&") + 1);
+        const std::size_t extent = type.find_last_not_of("0123456789", type.size() - 2);
+        if (type.ends_with(" const"))
+            type.remove_suffix(6);
+        else if (type.ends_with(']') && extent != std::string_view::npos && type[extent] == '[')
+            type = type.substr(0, extent);
+        else
+            return type;
+    }
+}
+
+/// Counts from 1, in the spellings of GCC, Nsight Systems and LLVM. Zero for what is no lambda.
+unsigned lambdaNumberOf(std::string_view segment)
+{
+    static const RE2 numbered(R"([{\[]lambda.*(?:#|instance )(\d+)\)?[}\]])");
+    static const RE2 quoted(R"('lambda(\d+)'.*)");
+    unsigned number = 0;
+    if (RE2::FullMatch(segment, numbered, &number))
+        return number;
+    return RE2::FullMatch(segment, quoted, &number) ? number + 2 : segment.starts_with("'lambda'") ? 1 : 0;
+}
+
+/// `scopes` enclose the lambda, outermost first.
+std::string lambdaLabel(std::span<const std::string_view> scopes, std::string_view number)
+{
+    const auto function = std::find_if(scopes.rbegin(), scopes.rend(), [](std::string_view scope) {
+        return !identifierOf(scope).empty() && !scope.starts_with("operator") && lambdaNumberOf(scope) == 0;
+    });
+    return function == scopes.rend() ? fmt::format("lambda {}", number)
+                                     : fmt::format("{}::lambda {}", identifierOf(*function), number);
+}
+
+/// nvcc's host code has __nv_dl_tag<void (*)(int), &(step(int)), 2u> in the place of a lambda.
+std::string taggedLambdaLabel(std::string_view tag)
+{
+    const std::vector<std::string_view> arguments = outerPieces(templateArgumentsOf(tag), ", ");
+    if (arguments.size() < 3)
+        return {};
+    const std::string_view function
+        = arguments[1].substr(std::min(arguments[1].find_first_not_of("&("), arguments[1].size()));
+    std::string_view number = arguments.back().substr(arguments.back().rfind(')') + 1);
+    number = number.substr(0, number.find_first_not_of("0123456789"));
+    return lambdaLabel(outerPieces(function, "::"), number);
+}
+
+bool belongsToKernelLibrary(const std::vector<std::string_view>& segments)
+{
+    static const RE2 library("cuda|std|Kokkos|__gnu_cxx|__pstl|__nv_.*");
+    // PyTorch and others wrap these two in a namespace of their own.
+    return RE2::FullMatch(identifierOf(segments.front()), library)
+        || std::any_of(segments.begin(), segments.end() - 1,
+                       [](std::string_view segment) { return segment == "cub" || segment == "thrust"; });
+}
+
 struct TellingParts {
     std::vector<std::string> names;
     std::string element;
@@ -53,7 +113,7 @@ struct TellingParts {
 
     void add(std::string name)
     {
-        if (names.size() < mostTellingParts && std::ranges::count(names, name) == 0)
+        if (!name.empty() && names.size() < mostTellingParts && std::ranges::count(names, name) == 0)
             names.push_back(std::move(name));
     }
 
@@ -69,15 +129,9 @@ struct TellingParts {
 
 void TellingParts::addProgramsOwn(const std::vector<std::string_view>& segments)
 {
-    static const RE2 lambda(R"([{\[]lambda.*(?:#|instance )(\d+)\)?[}\]].*)");
     hasProgramsOwn = true;
-    if (int number = 0; RE2::FullMatch(segments.back(), lambda, &number)) {
-        const auto function = std::find_if(segments.rbegin() + 1, segments.rend(), [](std::string_view segment) {
-            return !identifierOf(segment).empty() && !segment.starts_with("operator") && !segment.starts_with('{');
-        });
-        return add(function == segments.rend() ? fmt::format("lambda {}", number)
-                                               : fmt::format("{}::lambda {}", identifierOf(*function), number));
-    }
+    if (const unsigned number = lambdaNumberOf(segments.back()))
+        return add(lambdaLabel(std::span(segments).first(segments.size() - 1), std::to_string(number)));
     const std::string_view arguments = templateArgumentsOf(segments.back());
     const std::string name(identifierOf(segments.back()));
     add(arguments.empty() || arguments.size() > 16 ? name : fmt::format("{}<{}>", name, arguments));
@@ -85,16 +139,13 @@ void TellingParts::addProgramsOwn(const std::vector<std::string_view>& segments)
 
 void TellingParts::addType(std::string_view type, int depth)
 {
-    static const RE2 qualifiers(R"(^const | const\b| ?[*&]+$| +$)");
     static const RE2 number(R"((unsigned |signed |long )*(char|short|int|long|float|double|__half|__nv_bfloat16))");
-    static const RE2 noType(R"(|void|bool|true|false|[-\d&].*|\(.*\)-?\d+|.*\)|T\d+)");
-    static const RE2 library("cub|thrust|cuda|std|Kokkos|__gnu_cxx|__pstl|__nv_.*");
+    static const RE2 noType(R"(|void|bool|true|false|[-\d&].*|\(.*\)-?\d+|[^']*\)|T\d+)");
     static const RE2 policy("(?i).*(policy|tuning).*");
     static const RE2 operation(
         R"(plus|minus|multiplies|divides|negate|maximum|minimum|less|greater|equal_to|logical_\w+)"
-        R"(|bit_\w+|Sum|(Arg)?(Min|Max)|View(Fill|Copy|ValueFunctor)|\w+Agent)");
-    std::string bare(type);
-    RE2::GlobalReplace(&bare, qualifiers, "");
+        R"(|bit_\w+|Sum|(Arg)?(Min|Max)|View(Fill|Copy|ValueFunctor)|(Construct|Destroy)Tag)");
+    const std::string_view bare = bareTypeOf(type);
     if (RE2::FullMatch(bare, number)) {
         // A number that stands by itself is as a rule the type of the offsets.
         if (element.empty() && (depth > 0 || type.ends_with('*')))
@@ -104,13 +155,17 @@ void TellingParts::addType(std::string_view type, int depth)
     if (RE2::FullMatch(bare, noType))
         return;
     const std::vector<std::string_view> segments = outerPieces(bare, "::");
-    if (!RE2::FullMatch(identifierOf(segments.front()), library))
+    if (!belongsToKernelLibrary(segments))
         return addProgramsOwn(segments);
     const std::string_view name = identifierOf(segments.back());
+    if (name == "__nv_dl_tag") {
+        hasProgramsOwn = true;
+        return add(taggedLambdaLabel(segments.back()));
+    }
     if (name == "functor" && segments.size() > 1) {
         const std::string_view algorithm = identifierOf(segments[segments.size() - 2]);
         add(std::string(algorithm.substr(std::min(algorithm.find_first_not_of('_'), algorithm.size()))));
-    } else if (RE2::FullMatch(name, operation) && name != "ParallelForAgent") {
+    } else if (RE2::FullMatch(name, operation)) {
         add(std::string(name));
     }
     for (const std::string_view segment : segments) {
@@ -119,14 +174,18 @@ void TellingParts::addType(std::string_view type, int depth)
         if (!RE2::FullMatch(identifierOf(segment), policy) || segments.front() == "Kokkos" || element.empty())
             addArguments(templateArgumentsOf(segment), depth + 1);
     }
+    // A library's own lambda tells something only where it wraps nothing that does.
+    if (names.empty() && lambdaNumberOf(segments.back()) > 0)
+        addProgramsOwn(segments);
 }
 
 } // namespace
 
 std::string libraryKernelName(std::string_view name)
 {
-    static const RE2 ofLibrary(R"(^(void )?(cub|thrust|Kokkos)::)");
+    static const RE2 ofLibrary(R"(^(void )?((\w+::)?(cub|thrust)|Kokkos)::)");
     static const RE2 pattern(R"(\bParallel(For|Reduce|Scan|ScanWithTotal)<)");
+    static const RE2 agent(R"((\w+Agent)<)");
     if (!RE2::PartialMatch(name, ofLibrary))
         return {};
     const std::vector<std::string_view> segments = outerPieces(name.substr(name.starts_with("void ") ? 5 : 0), "::");
@@ -135,6 +194,10 @@ std::string libraryKernelName(std::string_view name)
         base = "Parallel" + kind;
     else if (base == "static_kernel" || base == "dynamic_kernel")
         base = identifierOf(segments[segments.size() - 2]);
+    else if (base == "_kernel_agent")
+        RE2::PartialMatch(segments.back(), agent, &base);
+    if (base.empty())
+        return {};
     TellingParts parts;
     parts.addArguments(templateArgumentsOf(segments.back()), 0);
     if (!parts.hasProgramsOwn && !parts.element.empty())

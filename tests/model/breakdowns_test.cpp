@@ -5,6 +5,7 @@
 #include "model/query/kernel_classes.h"
 #include "model/query/message_classes.h"
 #include "model/query/operation_calls.h"
+#include "model/query/projected_ranges.h"
 #include "model/query/transfer_classes.h"
 #include "tests/model/random_trace.h"
 #include "tests/support/compare.h"
@@ -181,8 +182,18 @@ private slots:
         });
     }
 
+    void aKernelBelongsToTheInnermostRangeAroundItsLaunch_data()
+    {
+        QTest::addColumn<int>("paradigm");
+        QTest::newRow("NVTX") << int{OTF2_PARADIGM_CUDA};
+        QTest::newRow("OpenACC") << int{OTF2_PARADIGM_OPENACC};
+        QTest::newRow("Kokkos") << int{OTF2_PARADIGM_KOKKOS};
+    }
+
     void aKernelBelongsToTheInnermostRangeAroundItsLaunch()
     {
+        QFETCH(int, paradigm);
+        const bool nvtx = paradigm == OTF2_PARADIGM_CUDA;
         SmallTrace run;
         Otf2Writer& writer = run.writer();
         const OTF2_LocationRef stream = writer.addStream(0, 0, "CUDA[0:7]");
@@ -190,9 +201,11 @@ private slots:
             return writer.region(name, OTF2_PARADIGM_CUDA, OTF2_REGION_ROLE_FUNCTION, file);
         };
         const auto range = [&](const char* name, Time from, Time to, const auto& inside) {
-            OTF2_EvtWriter_Enter(run.events(0), nullptr, from, cuda(name, "NVTX"));
+            const OTF2_RegionRef region
+                = nvtx ? cuda(name, "NVTX") : writer.region(name, static_cast<OTF2_Paradigm>(paradigm));
+            OTF2_EvtWriter_Enter(run.events(0), nullptr, from, region);
             inside();
-            OTF2_EvtWriter_Leave(run.events(0), nullptr, to, cuda(name, "NVTX"));
+            OTF2_EvtWriter_Leave(run.events(0), nullptr, to, region);
         };
         const auto kernel = [&](OTF2_LocationRef where, Time from, Time duration) {
             OTF2_EvtWriter_Enter(run.events(where), nullptr, from, cuda("k", "CUDA_KERNEL"));
@@ -224,7 +237,10 @@ private slots:
         const Trace trace = run.calls(0, "900+end 901-end").open();
 
         std::map<std::string, std::array<Time, 2>> figures;
-        for (const auto& row : queryKernelClasses(trace, {trace.definitions().wholeRange()}, KernelSplit::Range)) {
+        const Scope whole{trace.definitions().wholeRange()};
+        QCOMPARE(queryKernelClasses(trace, whole, nvtx ? KernelSplit::Construct : KernelSplit::Range).size(), 2U);
+        QCOMPARE(queryProjections(trace, {}).streams.at(LocationId{1}).size(), 2U);
+        for (const auto& row : queryKernelClasses(trace, whole, nvtx ? KernelSplit::Range : KernelSplit::Construct)) {
             const std::string none = row.key.launchUnknown ? "unknown" : "none";
             figures[row.key.range == FunctionId::None ? none : trace.definitions()[row.key.range].name]
                 = {row.total.count(), static_cast<Time>(row.queued)};

@@ -1,3 +1,4 @@
+#include "tests/model/counter_trace.h"
 #include "tests/support/small_trace.h"
 #include "tests/support/suite.h"
 #include "tests/views/input.h"
@@ -134,6 +135,22 @@ private slots:
         QTRY_COMPARE(columnTexts(*m_view, 2).value(1), "0 ns");
         QCOMPARE(columnTexts(*m_view, 0), (QStringList{"compute", "main"}));
         QCOMPARE(columnTexts(*m_view, 2).front(), "100 µs");
+    }
+
+    void theMeasureChoosesWhichFigureOfACounterIsShown()
+    {
+        SmallTrace run;
+        for (const auto& [time, total, call] :
+             {std::tuple(0, 0, "0+main"), {10, 1, "10+inner"}, {20, 8, "20-inner"}, {50, 10, "50-main"}}) {
+            writeSample(run, 0, "cycles", true, time, total);
+            run.calls(0, call);
+        }
+        m_panel.reset();
+        m_state = std::make_unique<ViewState>(Scene(run.open(), {}, {}));
+        showChart("functions");
+        QCOMPARE(textsUnder("cycles"), (QStringList{"3", "7"}));
+        showChart("functions", {{{"metric", "inclusive"}}});
+        QCOMPARE(textsUnder("cycles (incl.)"), (QStringList{"10", "7"}));
     }
 
     void theKernelTableFollowsTheRange()

@@ -35,7 +35,8 @@ QString tableFigureText(ColumnKind kind, double number)
 QString exactFigureSuffix(ColumnKind kind, const Cell& value)
 {
     const double number = numberIn(value).value_or(0);
-    if (number < 999.5 || (kind != ColumnKind::Duration && kind != ColumnKind::Bytes && kind != ColumnKind::Magnitude))
+    if (number < 999.5 || number >= 0x1p64
+        || (kind != ColumnKind::Duration && kind != ColumnKind::Bytes && kind != ColumnKind::Magnitude))
         return {};
     const auto* whole = std::get_if<std::uint64_t>(&value);
     return " (" + QString::fromStdString(formatCount(whole ? *whole : static_cast<std::uint64_t>(std::round(number))))

@@ -61,10 +61,10 @@ TableCell sizeClassCell(std::optional<std::uint64_t> least)
 
 TableColumn counterColumn(SummaryTable& table, const CounterColumn& counter, const std::string& prefix, int expendable)
 {
-    const ColumnKind kind = counter.unit == "bytes" ? ColumnKind::Bytes
-        : counter.unit == "bytes/s"                 ? ColumnKind::Rate
-        : counter.unit == "%"                       ? ColumnKind::Percent
-                                                    : ColumnKind::Magnitude;
+    const ColumnKind kind = counter.unit == "bytes" || counter.unit == "B" ? ColumnKind::Bytes
+        : counter.unit == "bytes/s"                                        ? ColumnKind::Rate
+        : counter.unit == "%"                                              ? ColumnKind::Percent
+                                                                           : ColumnKind::Magnitude;
     // NVIDIA's names are long, and the figures show what their endings say.
     static const QRegularExpression ending(R"(\.(sum|avg\.pct_of_peak_sustained_elapsed)$)");
     const QString title = displayText(counter.name, 200).remove(ending);
