@@ -19,6 +19,9 @@ constexpr std::uint64_t largestWorld = 1 << 22;
 /// In ns, a little over a heartbeat. A parent that asks later than this does not tell when its child died.
 constexpr std::uint64_t promptReport = 250'000'000;
 
+/// The helpers of a script get a sample or two.
+constexpr std::uint64_t samplesToARow = 10;
+
 bool hasGpuRecords(const RecordedProcess& process)
 {
     return std::ranges::any_of(process.threads,
@@ -84,7 +87,9 @@ std::vector<bool> chooseRows(std::vector<RecordedProcess>& all)
     // Beside ranks, a process that has only samples is their launcher.
     if (std::ranges::none_of(all, [](const RecordedProcess& process) { return process.rank.has_value(); })) {
         for (std::size_t i = 0; i < all.size(); ++i)
-            rows[i] = rows[i] || std::ranges::any_of(all[i].threads, &RecordedThread::isSampled);
+            rows[i] = rows[i] || std::ranges::any_of(all[i].threads, [](const RecordedThread& thread) {
+                          return thread.samples >= samplesToARow;
+                      });
     }
     if (std::ranges::count(rows, true) == 0) {
         for (std::size_t i = 0; i < all.size(); ++i)

@@ -18,7 +18,9 @@ std::string functionNameOf(std::string symbol)
 {
     static const RE2 clone(R"(\.(cold|constprop|isra|part|lto_priv|llvm)(\.\d+)?)");
     RE2::GlobalReplace(&symbol, clone, "");
-    return demangled(validText(symbol));
+    const std::size_t outlined = std::min(symbol.find("._omp_fn"), symbol.size());
+    const std::string whole = demangled(validText(symbol.substr(0, outlined)));
+    return outlined == symbol.size() ? whole : shortened(whole) + validText(symbol.substr(outlined));
 }
 
 CodeRole roleOfCode(const std::string& library, const SourceFrame& frame)
@@ -30,6 +32,11 @@ CodeRole roleOfCode(const std::string& library, const SourceFrame& frame)
     static const RE2 apiLibrary(R"(lib(cuda|cudart|cupti|OpenCL|mpi|mpi_\w+|mpich|mpichfort|mpifort)\..*)");
     static const RE2 apiName(R"(_*cuda[A-Z]\w*|libcudart_static_\w+|__cudart\d+)");
     static const RE2 apiHeader(R"(/(cuda_runtime|device_functions|host_runtime)\.h$)");
+    static const RE2 templateName("^_ZNK?(6thrust|3cub|6Kokkos)");
+    static const RE2 templateHeader(R"(/(thrust|cub|cccl)/|/Kokkos_\w+\.hpp$)");
+    // Their optimised variants have no symbols, and the line that calls one says more than an address.
+    if (frame.name.empty() && (library.starts_with("libm.") || RE2::FullMatch(library, system)))
+        return CodeRole::Hidden;
     if (RE2::FullMatch(library, system))
         return CodeRole::System;
     if (RE2::FullMatch(library, llvmOpenMp))
@@ -39,6 +46,7 @@ CodeRole roleOfCode(const std::string& library, const SourceFrame& frame)
     if (frame.name.find("__device_stub_") != std::string::npos)
         return CodeRole::LaunchStub;
     const bool api = RE2::FullMatch(library, apiLibrary) || RE2::PartialMatch(frame.definition.file, apiHeader)
+        || RE2::PartialMatch(frame.name, templateName) || RE2::PartialMatch(frame.definition.file, templateHeader)
         || (frame.definition.file.empty() && RE2::FullMatch(frame.name, apiName));
     return api ? CodeRole::Api : CodeRole::Program;
 }

@@ -9,7 +9,7 @@ namespace warpline::archive {
 enum class CodeRole : std::uint8_t {
     Program,
     System, ///< The C library and the loader, which start every thread.
-    Hidden, ///< Ours, or OpenMP's runtime, whose work its constructs show.
+    Hidden, ///< Its time goes to its caller. Such are our own code, and OpenMP's runtime.
     LockWait, ///< In that runtime, where a recorded wait covers it.
     Api, ///< Between the program and a recorded call.
     LaunchStub, ///< The same, and called by a function that has the kernel's name.

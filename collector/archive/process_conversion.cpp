@@ -60,7 +60,7 @@ std::vector<OTF2_LocationRef> ProcessConversion::defineThreads(Otf2Writer& write
     std::vector<OTF2_LocationRef> locations;
     for (std::size_t i = 0; i < m_process.threads.size(); ++i) {
         RecordedThread& thread = m_process.threads[i];
-        const bool measured = thread.isSampled() || thread.kinds[journal::CounterReading::kind];
+        const bool measured = thread.samples > 0 || thread.kinds[journal::CounterReading::kind];
         if (i > 0 && !thread.active && !measured && thread.start.routine == journal::TextId::None
             && m_lateCalls[i].empty())
             continue;

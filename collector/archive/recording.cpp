@@ -138,6 +138,7 @@ void readThread(const RecordedProcess& process, const fs::path& path, RecordedTh
             return;
         }
         thread.last = std::max(thread.last, timeOf(record));
+        thread.samples += record.kind() == SampledPath::kind;
         thread.active = thread.active || isActivity(process, record);
     });
     thread.end = thread.kinds[ThreadEnd::kind] ? thread.last : 0;

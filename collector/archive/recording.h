@@ -49,11 +49,10 @@ struct RecordedThread {
     journal::ThreadStart start{};
     std::uint64_t end = 0; ///< 0 if it lived as long as the process.
     std::uint64_t last = 0; ///< The time of its last event.
+    std::uint64_t samples = 0;
     bool active = false; ///< It did more than start and await threads and processes.
     std::bitset<256> kinds; ///< Of the records in its journal.
     OTF2_LocationRef location = OTF2_UNDEFINED_LOCATION;
-
-    bool isSampled() const { return kinds[journal::SampledPath::kind]; }
 };
 
 struct RecordedProcess {

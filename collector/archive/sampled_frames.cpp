@@ -129,8 +129,10 @@ void SampledFrames::show(PathId path, std::uint64_t time)
         return;
     m_steps.clear();
     for (const std::uint32_t below = m_paths[m_paths.common(path, level.covered)].depth; m_paths[path].depth > below;
-         path = m_paths[path].parent)
-        m_steps.push_back(path);
+         path = m_paths[path].parent) {
+        if (!m_paths[path].isRecorded)
+            m_steps.push_back(path);
+    }
     std::size_t kept = 0;
     for (; kept < level.shown.size() && !m_steps.empty() && level.shown[kept] == m_paths[m_steps.back()].region; ++kept)
         m_steps.pop_back();

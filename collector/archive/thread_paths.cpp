@@ -26,6 +26,8 @@ ThreadPaths::ThreadPaths(const RecordedProcess& process, const RecordedThread& t
     , m_names(names)
     , m_writer(writer)
 {
+    for (const auto& entry : process.regions)
+        m_recordedNames.insert(entry.second.shownName);
     read(thread);
 }
 
@@ -116,7 +118,7 @@ ThreadPaths::Prefix ThreadPaths::extend(Prefix prefix, const PathFrame& frame, b
 
 PathId ThreadPaths::add(PathId parent, OTF2_RegionRef region, const CodeStep* step)
 {
-    m_nodes.push_back({parent, (*this)[parent].depth + 1, region, step});
+    m_nodes.push_back({parent, (*this)[parent].depth + 1, region, step, step && m_recordedNames.contains(step->name)});
     return static_cast<PathId>(m_nodes.size() - 1);
 }
 

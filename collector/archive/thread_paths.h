@@ -5,6 +5,7 @@
 #include "collector/archive/recording.h"
 
 #include <span>
+#include <unordered_set>
 
 namespace warpline::archive {
 
@@ -16,6 +17,7 @@ struct PathNode {
     std::uint32_t depth = 0;
     OTF2_RegionRef region = OTF2_UNDEFINED_REGION;
     const CodeStep* step = nullptr; ///< Null unless it is code.
+    bool isRecorded = false; ///< Its calls are, so a sample must not add one.
 };
 
 class ThreadPaths {
@@ -54,6 +56,7 @@ private:
     const RecordedProcess& m_process;
     CodeNames& m_names;
     Otf2Writer& m_writer;
+    std::unordered_set<std::string_view> m_recordedNames;
     std::vector<PathNode> m_nodes{1};
     std::map<PathId, PathId> m_unsampled;
     std::vector<Prefix> m_prefixes{1};

@@ -25,6 +25,13 @@ public:
     /// What was launched between cudaProfilerStart and cudaProfilerStop is kept, even if it runs afterwards.
     void keepLaunches(std::uint32_t firstCorrelation, std::uint32_t lastCorrelation);
 
+    /// From now on a kernel without times is held until timeKernel() gives them, which may also come first.
+    void awaitKernelTimes() { m_awaitsTimes = true; }
+    void timeKernel(std::uint32_t correlation, std::uint64_t start, std::uint64_t end);
+
+    /// Notes the kernels that are still held.
+    void finish();
+
     /// The calls and GPU work that have been written.
     std::uint64_t written() const { return m_written; }
 
@@ -41,6 +48,7 @@ private:
     template <class Record>
     void append(const Record& record);
     void kernel(const CUpti_ActivityKernel10& record);
+    void join(const journal::GpuKernel& half);
     void copy(const CUpti_ActivityMemcpy6& record);
     void peerCopy(const CUpti_ActivityMemcpyPtoP4& record);
     void memset(const CUpti_ActivityMemset4& record);
@@ -55,6 +63,8 @@ private:
     std::optional<journal::CudaCall> m_polling;
     std::unordered_map<const char*, journal::RegionId> m_kernels; ///< For one buffer: an address may be used again.
     std::vector<std::pair<std::uint32_t, std::uint32_t>> m_keptLaunches;
+    bool m_awaitsTimes = false;
+    std::unordered_map<std::uint32_t, journal::GpuKernel> m_halves; ///< By correlation: with times, or with all else.
 };
 
 void nameGpuObject(journal::GpuObject object, std::uint32_t number, const char* name);

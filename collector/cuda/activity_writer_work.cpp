@@ -3,6 +3,7 @@
 #include "collector/cuda/activity_writer.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace warpline::cuda {
 namespace {
@@ -104,12 +105,42 @@ void ActivityWriter::kernel(const CUpti_ActivityKernel10& record)
         known->second = collector::defineRegion(name && *name ? name : "(unnamed kernel)", RegionKind::Kernel);
     if (known->second == RegionId::None)
         return;
-    append(GpuKernel{
-        headOf<GpuKernel>(known->second), spanOf(record), extentOf(record.gridX, record.gridY, record.gridZ),
-        extentOf(record.blockX, record.blockY, record.blockZ),
-        extentOf(record.clusterX, record.clusterY, record.clusterZ), record.registersPerThread,
-        static_cast<std::uint32_t>(record.staticSharedMemory), static_cast<std::uint32_t>(record.dynamicSharedMemory),
-        record.localMemoryPerThread, launchOf(record)});
+    const GpuKernel whole{headOf<GpuKernel>(known->second),
+                          spanOf(record),
+                          extentOf(record.gridX, record.gridY, record.gridZ),
+                          extentOf(record.blockX, record.blockY, record.blockZ),
+                          extentOf(record.clusterX, record.clusterY, record.clusterZ),
+                          record.registersPerThread,
+                          static_cast<std::uint32_t>(record.staticSharedMemory),
+                          static_cast<std::uint32_t>(record.dynamicSharedMemory),
+                          record.localMemoryPerThread,
+                          launchOf(record)};
+    m_awaitsTimes&& record.start == 0 && record.graphId == 0 ? join(whole) : append(whole);
+}
+
+void ActivityWriter::timeKernel(std::uint32_t correlation, std::uint64_t start, std::uint64_t end)
+{
+    join({.span = {.start = start, .end = end, .correlation = correlation}});
+}
+
+void ActivityWriter::join(const GpuKernel& half)
+{
+    const auto [other, added] = m_halves.try_emplace(half.span.correlation, half);
+    if (added)
+        return;
+    const GpuSpan times = half.span.start != 0 ? half.span : other->second.span;
+    GpuKernel whole = half.span.start != 0 ? other->second : half;
+    m_halves.erase(other);
+    whole.span.start = times.start;
+    whole.span.end = times.end;
+    append(whole);
+}
+
+void ActivityWriter::finish()
+{
+    m_untimed += std::ranges::count_if(std::exchange(m_halves, {}),
+                                       [](const auto& entry) { return entry.second.span.start == 0; });
+    endBuffer();
 }
 
 void ActivityWriter::copy(const CUpti_ActivityMemcpy6& record)

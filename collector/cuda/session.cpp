@@ -95,7 +95,14 @@ void Session::enable()
         }
     }
     m_calls.enable(m_cupti, m_subscriber, true);
-    m_counters = GpuCounters::start(m_cupti, m_subscriber);
+    const auto timer = [this](std::uint32_t correlation, std::uint64_t start, std::uint64_t end) {
+        const std::scoped_lock lock(m_writerMutex);
+        m_writer.timeKernel(correlation, start, end);
+    };
+    m_counters = GpuCounters::start(m_cupti, m_subscriber, timer,
+                                    [] { with([](Session& session) { session.m_counters->finish(); }); });
+    if (m_counters && m_counters->replaysKernels())
+        m_writer.awaitKernelTimes();
 
     m_cupti.cuptiEnableCallback(1, m_subscriber, CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_CU_INIT_FINISHED);
     m_cupti.cuptiEnableCallback(1, m_subscriber, CUPTI_CB_DOMAIN_RUNTIME_API,

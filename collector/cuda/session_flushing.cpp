@@ -114,14 +114,13 @@ void Session::flush(std::uint32_t flags)
 void Session::finish()
 {
     const std::uint64_t lastWait = m_lastWait;
-    if (m_counters)
-        m_counters->finish();
     flush(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
     const std::unique_lock lock(m_flushMutex, flushPatience);
     if (!lock)
         return collector::note(journal::NoteKind::Unavailable,
                                "The last GPU records are missing: CUPTI did not answer.");
     const std::scoped_lock writing(m_writerMutex);
+    m_writer.finish();
     // We saw a call return, and its record went elsewhere.
     if (!m_finished && m_writer.lastCallEnd() < lastWait && !m_dropped && !collector::isOver(collector::now()))
         noteTakeover();

@@ -15,7 +15,7 @@ Papi::Papi()
         throw std::runtime_error("the program uses PAPI itself");
     void* const library = dlopen(WARPLINE_PAPI_LIBRARY, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
     if (!library)
-        throw std::runtime_error(dlerror());
+        throw std::runtime_error(WARPLINE_PAPI_LIBRARY " was not found");
 #define WARPLINE_PAPI_FIND(name)                                                                                       \
     if (!((name) = reinterpret_cast<decltype(name)>(dlsym(library, #name))))                                           \
         throw std::runtime_error("this PAPI has no " #name);

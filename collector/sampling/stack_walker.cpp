@@ -125,7 +125,12 @@ std::span<const StackFrame> StackWalker::walk(Registers registers)
         m_frames[count++] = rule.frame;
         if (rule.step == Step::Outermost)
             return {m_frames.data(), count};
-        if (!onOwnStack || !stepOut(rule, registers))
+        const Registers inner = registers;
+        if (onOwnStack && stepOut(rule, registers))
+            continue;
+        // The only other code with a computed rule is the jump into a library, which has just been called.
+        registers = {0, inner.stack + 8, inner.frame};
+        if (!onOwnStack || count > 1 || rule.step != Step::Computed || !read(inner.stack, inner.stack, registers.code))
             break;
     }
     m_frames[count++] = {};

@@ -76,7 +76,7 @@ bool ThreadTimer::startPerfEvent()
         && fcntl(event, F_SETFL, O_ASYNC) == 0)
         page = mmap(nullptr, getpagesize(), PROT_READ, MAP_SHARED, event, 0);
     m_perfPage = page == MAP_FAILED ? nullptr : page;
-    close(event);
+    syscall(SYS_close, event); // PAPI's module would take a close() for the program's.
     return m_perfPage != nullptr;
 }
 

@@ -114,6 +114,22 @@ bool pairKernelsByTime(KernelSeries& series, std::span<const std::int64_t> offse
     return alone * 4 <= ends.size();
 }
 
+/// Ranks that take turns on one GPU end far apart, but each still runs while the others of its instance do.
+bool overlapInOrder(const KernelSeries& series)
+{
+    for (std::size_t place = 0; place < series.front().size(); ++place) {
+        std::int64_t lastStart = INT64_MIN;
+        std::int64_t firstEnd = INT64_MAX;
+        for (const ShareSequence& own : series) {
+            lastStart = std::max<std::int64_t>(lastStart, own[place].start);
+            firstEnd = std::min<std::int64_t>(firstEnd, own[place].end);
+        }
+        if (lastStart > firstEnd)
+            return false;
+    }
+    return true;
+}
+
 void pairKernelSeries(std::string_view operation, bool groupIsKnown, KernelSeries& series,
                       std::span<const std::int64_t> offsets, const RecordedSpans& recorded, std::uint32_t& next)
 {
@@ -123,7 +139,7 @@ void pairKernelSeries(std::string_view operation, bool groupIsKnown, KernelSerie
     const bool inOrder = allTakePart
         && std::ranges::all_of(series, [&](const ShareSequence& own) { return own.size() == series.front().size(); });
     // The root of a broadcast need not meet the others.
-    const bool byTime = !oneSided && (!inOrder || waitsForAllMembers(operation));
+    const bool byTime = !oneSided && (!inOrder || (waitsForAllMembers(operation) && !overlapInOrder(series)));
     if (byTime && pairKernelsByTime(series, offsets, recorded, next))
         return;
     for (ShareSequence& sequence : series) {

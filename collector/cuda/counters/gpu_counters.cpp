@@ -43,20 +43,23 @@ int capturesBegunBy(std::string_view call)
 
 } // namespace
 
-GpuCounters::GpuCounters(const Cupti& cupti)
+GpuCounters::GpuCounters(const Cupti& cupti, KernelTimer timer, void (*atExit)())
     : m_sampledNames(metricNamesIn(std::getenv(environment::gpuCounters), CUPTI_PROFILER_TYPE_PM_SAMPLING))
     , m_kernelNames(metricNamesIn(std::getenv(environment::kernelCounters), CUPTI_PROFILER_TYPE_RANGE_PROFILER))
     , m_readsPower(isAskedFor(environment::gpuPower))
     , m_profiler(cupti)
+    , m_timer(std::move(timer))
+    , m_atExit(atExit)
 {
 }
 
-GpuCounters* GpuCounters::start(const Cupti& cupti, CUpti_SubscriberHandle subscriber)
+GpuCounters* GpuCounters::start(const Cupti& cupti, CUpti_SubscriberHandle subscriber, KernelTimer timer,
+                                void (*atExit)())
 {
     GpuCounters* counters = nullptr;
     if (!(isAskedFor(environment::gpuCounters) || isAskedFor(environment::kernelCounters)
           || isAskedFor(environment::gpuPower))
-        || !noteFailureOf("GPU counters", [&] { counters = new GpuCounters(cupti); }))
+        || !noteFailureOf("GPU counters", [&] { counters = new GpuCounters(cupti, std::move(timer), atExit); }))
         return nullptr;
     for (const auto id : {CUPTI_CBID_RESOURCE_CONTEXT_CREATED, CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING})
         cupti.cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE, id);
@@ -110,6 +113,10 @@ void GpuCounters::onContextCreated(CUcontext context)
             device.meter->read();
         });
     }
+    // Exit handlers run last to first, and the profiler registers its own as it goes.
+    if (device.sampler)
+        noteFailureOf(sampledSubject, [&] { device.sampler->drain(); });
+    std::atexit(m_atExit);
 }
 
 void GpuCounters::onContextEnding(CUcontext context)
@@ -159,7 +166,10 @@ void GpuCounters::onDriverCall(const CUpti_CallbackData& call)
         }
     } else if (KernelProfiler* profiler = entering ? nullptr : std::exchange(running, nullptr)) {
         const std::scoped_lock lock(std::adopt_lock, m_launchMutex);
-        if (!noteFailureOf(kernelSubject, [&] { profiler->end(call.correlationId); }))
+        if (!noteFailureOf(kernelSubject, [&] {
+                if (const auto run = profiler->end(call.correlationId))
+                    m_timer(call.correlationId, run->first, run->second);
+            }))
             m_kernelProfilers.erase(call.context);
     }
 }
@@ -173,8 +183,13 @@ void GpuCounters::poll()
             device.meter->read();
         if (collector::isOver(collector::now()))
             stopSampling(device);
-        if (device.sampler && !noteFailureOf("Later GPU counters", [&] { device.sampler->drain(); }))
+        if (!device.sampler)
+            continue;
+        const bool first = !device.sampler->hasWritten();
+        if (!noteFailureOf("Later GPU counters", [&] { device.sampler->drain(); }))
             device.sampler.reset();
+        else if (first && device.sampler->hasWritten())
+            std::atexit(m_atExit);
     }
 }
 

@@ -14,8 +14,15 @@ namespace warpline::cuda {
 
 class GpuCounters {
 public:
-    /// Null if none were asked for. It enables the callbacks that it needs, and is never destroyed.
-    static GpuCounters* start(const Cupti& cupti, CUpti_SubscriberHandle subscriber);
+    /// CUPTI does not time a kernel that it replays. This is told when the last run of one began and ended.
+    using KernelTimer = std::function<void(std::uint32_t correlation, std::uint64_t start, std::uint64_t end)>;
+
+    /// Null if none were asked for. It enables the callbacks that it needs, and is never destroyed. It has `atExit`
+    /// called before CUPTI's profiler is torn down, and that must call finish().
+    static GpuCounters* start(const Cupti& cupti, CUpti_SubscriberHandle subscriber, KernelTimer timer,
+                              void (*atExit)());
+
+    bool replaysKernels() const { return !m_kernelNames.empty(); }
 
     void onCallback(CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data);
 
@@ -30,7 +37,7 @@ private:
         std::unique_ptr<PowerMeter> meter;
     };
 
-    explicit GpuCounters(const Cupti& cupti);
+    GpuCounters(const Cupti& cupti, KernelTimer timer, void (*atExit)());
     void onContextCreated(CUcontext context);
     void onContextEnding(CUcontext context);
     void onDriverCall(const CUpti_CallbackData& call);
@@ -41,6 +48,8 @@ private:
     const std::vector<std::string> m_kernelNames;
     const bool m_readsPower;
     const Profiler m_profiler;
+    const KernelTimer m_timer;
+    void (*const m_atExit)();
 
     std::mutex m_mutex;
     std::map<std::uint32_t, Device> m_devices;

@@ -13,7 +13,7 @@ KernelProfiler::KernelProfiler(const Profiler& profiler, CUcontext context, std:
     : m_profiler(profiler)
     , m_metrics(profiler, CUPTI_PROFILER_TYPE_RANGE_PROFILER, profiler.chipOf(device))
 {
-    m_metrics.choose(names, kernelCounterSuffix);
+    m_metrics.choose(names, kernelCounterSuffix, "gpu__time_duration.sum");
     m_ranges
         = profiler
               .call(profiler.cuptiRangeProfilerEnable, WARPLINE_PARAMETERS(CUpti_RangeProfiler_Enable_Params, context))
@@ -42,24 +42,30 @@ void KernelProfiler::begin()
              WARPLINE_PARAMETERS(CUpti_RangeProfiler_SetConfig_Params, m_ranges, m_metrics.configuration.size(),
                                  m_metrics.configuration.data(), m_data.size(), m_data.data(), CUPTI_AutoRange,
                                  CUPTI_KernelReplay, 1, 1, 1, 0, 1));
+    m_began = collector::now();
     api.call(api.cuptiRangeProfilerStart, WARPLINE_PARAMETERS(CUpti_RangeProfiler_Start_Params, m_ranges));
 }
 
-void KernelProfiler::end(std::uint32_t correlation)
+std::optional<std::pair<std::uint64_t, std::uint64_t>> KernelProfiler::end(std::uint32_t correlation)
 {
     const Profiler& api = m_profiler;
     api.call(api.cuptiRangeProfilerStop, WARPLINE_PARAMETERS(CUpti_RangeProfiler_Stop_Params, m_ranges));
+    const std::uint64_t done = collector::now();
     api.call(api.cuptiRangeProfilerDecodeData, WARPLINE_PARAMETERS(CUpti_RangeProfiler_DecodeData_Params, m_ranges));
     const auto found
         = api.call(api.cuptiRangeProfilerGetCounterDataInfo,
                    WARPLINE_PARAMETERS(CUpti_RangeProfiler_GetCounterDataInfo_Params, m_data.data(), m_data.size()));
     if (found.numTotalRanges == 0)
-        return;
+        return std::nullopt;
     const std::vector<double> values = m_metrics.evaluate(m_data, 0);
-    for (std::size_t i = 0; i < values.size(); ++i) {
+    for (std::size_t i = 0; i < m_metrics.counters.size(); ++i) {
         collector::appendLate(journal::KernelReading{journal::headOf<journal::KernelReading>(m_metrics.counters[i]),
                                                      std::bit_cast<std::uint64_t>(values[i]), correlation, 0});
     }
+    const double nanoseconds = values.back();
+    if (!(nanoseconds > 0 && nanoseconds <= static_cast<double>(done - m_began)))
+        return std::nullopt;
+    return std::pair(done - static_cast<std::uint64_t>(nanoseconds), done);
 }
 
 } // namespace warpline::cuda

@@ -16,13 +16,15 @@ public:
 
     /// Around a launch.
     void begin();
-    void end(std::uint32_t correlation);
+    /// Returns the start and end of a run of the kernel's length, just before the profiler was done with it.
+    std::optional<std::pair<std::uint64_t, std::uint64_t>> end(std::uint32_t correlation);
 
 private:
     const Profiler& m_profiler;
     Metrics m_metrics;
     CUpti_RangeProfiler_Object* m_ranges = nullptr;
     std::vector<std::uint8_t> m_data;
+    std::uint64_t m_began = 0;
 };
 
 } // namespace warpline::cuda

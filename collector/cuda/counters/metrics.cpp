@@ -80,7 +80,7 @@ std::span<const char*> Metrics::baseNames(CUpti_MetricType type) const
     return {found.ppMetricNames, found.numMetrics};
 }
 
-void Metrics::choose(const std::vector<std::string>& names, const char* suffix)
+void Metrics::choose(const std::vector<std::string>& names, const char* suffix, const char* helper)
 {
     for (const std::string& name : names) {
         const auto properties = propertiesOf(name.c_str());
@@ -96,6 +96,8 @@ void Metrics::choose(const std::vector<std::string>& names, const char* suffix)
     }
     if (chosen.empty())
         throw std::runtime_error("this GPU offers none of them");
+    if (helper)
+        chosen.push_back(helper);
     // All at once: each call gets passes of its own.
     const Profiler& api = m_profiler;
     api.call(api.cuptiProfilerHostConfigAddMetrics,

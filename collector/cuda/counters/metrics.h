@@ -70,10 +70,11 @@ public:
     std::optional<CUpti_Profiler_Host_GetMetricProperties_Params> propertiesOf(const char* name) const;
     std::span<const char*> baseNames(CUpti_MetricType type) const;
 
-    /// Chooses those of `names` that exist, and notes the others. `suffix` follows each name in the trace.
-    void choose(const std::vector<std::string>& names, const char* suffix);
+    /// Chooses those of `names` that exist, and notes the others. `suffix` follows each name in the trace. A `helper`
+    /// is measured as the last of them, and is no counter.
+    void choose(const std::vector<std::string>& names, const char* suffix, const char* helper = nullptr);
 
-    /// Their values in one range or sample of `data`, in the order of `counters`.
+    /// Their values in one range or sample of `data`, in the order of `chosen`.
     std::vector<double> evaluate(const std::vector<std::uint8_t>& data, std::size_t range);
 
     std::vector<const char*> chosen;

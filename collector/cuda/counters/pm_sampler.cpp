@@ -100,8 +100,6 @@ void PmSampler::write(std::size_t sample)
                                                            m_data.data(), m_data.size(), sample));
     const std::uint64_t start = times.startTimestamp;
     const std::uint64_t end = times.endTimestamp;
-    if (getenv("WL_DEBUG") && sample < 3)
-        fprintf(stderr, "pm %zu %lu %lu started %lu now %lu\n", sample, start, end, m_started, collector::now());
     // The first sample reaches back to whenever the counters were last cleared.
     if (start < m_started || end <= start || end > collector::now() + samplePeriodNs
         || !collector::recordsBetween(start, end))

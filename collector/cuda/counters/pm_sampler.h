@@ -14,6 +14,7 @@ public:
 
     /// Writes the samples that the GPU holds.
     void drain();
+    bool hasWritten() const { return m_lastEnd != 0; }
     void stop();
 
 private:

@@ -95,6 +95,7 @@ void mock::call(CUpti_CallbackDomain domain, CUpti_CallbackId id, CUpti_ApiCallb
     thread_local std::uint64_t kept = 0;
     CUresult result = CUDA_SUCCESS;
     CUpti_CallbackData data{};
+    cuptiGetCallbackName(domain, id, &data.functionName);
     data.functionParams = arguments;
     data.functionReturnValue = &result;
     data.correlationData = &kept;
@@ -102,6 +103,13 @@ void mock::call(CUpti_CallbackDomain domain, CUpti_CallbackId id, CUpti_ApiCallb
     data.correlationId = correlation;
     if (state.callbacks.contains({domain, id}))
         state.callback(nullptr, domain, id, &data);
+}
+
+void mock::createContext()
+{
+    const CUpti_ResourceData data{};
+    if (state.callbacks.contains({CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_CONTEXT_CREATED}))
+        state.callback(nullptr, CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_CONTEXT_CREATED, &data);
 }
 
 void mock::holdBuffers()
@@ -135,9 +143,10 @@ CUptiResult cuptiGetCallbackName(CUpti_CallbackDomain domain, std::uint32_t id, 
         {mock::copy, "cudaMemcpyAsync_v3020"},          {mock::query, "cudaEventQuery_v3020"},
         {mock::waitEvent, "cudaStreamWaitEvent_v3020"}, {mock::synchronise, "cudaDeviceSynchronize_v3020"},
         {mock::trivial, "cudaGetDevice_v3020"},         {mock::recordEvent, "cudaEventRecord_v3020"}};
-    if (domain != CUPTI_CB_DOMAIN_RUNTIME_API || !names.contains(id))
+    const bool isDriverLaunch = domain == CUPTI_CB_DOMAIN_DRIVER_API && id == mock::driverLaunch;
+    if (!isDriverLaunch && (domain != CUPTI_CB_DOMAIN_RUNTIME_API || !names.contains(id)))
         return CUPTI_ERROR_INVALID_PARAMETER;
-    *name = names.at(id);
+    *name = isDriverLaunch ? "cuLaunchKernel" : names.at(id);
     return CUPTI_SUCCESS;
 }
 

@@ -16,6 +16,7 @@ inline constexpr CUpti_CallbackId recordEvent = CUPTI_RUNTIME_TRACE_CBID_cudaEve
 inline constexpr CUpti_CallbackId waitEvent = CUPTI_RUNTIME_TRACE_CBID_cudaStreamWaitEvent_v3020;
 inline constexpr CUpti_CallbackId synchronise = CUPTI_RUNTIME_TRACE_CBID_cudaDeviceSynchronize_v3020;
 inline constexpr CUpti_CallbackId trivial = CUPTI_RUNTIME_TRACE_CBID_cudaGetDevice_v3020;
+inline constexpr CUpti_CallbackId driverLaunch = CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel;
 
 std::uint64_t now();
 
@@ -31,6 +32,8 @@ void emit(const Record& record)
 /// Calls the subscriber, if it asked for this. The call succeeds.
 void call(CUpti_CallbackDomain domain, CUpti_CallbackId id, CUpti_ApiCallbackSite site, std::uint32_t correlation,
           const void* arguments = nullptr);
+
+void createContext();
 
 /// From now on only a forced flush delivers anything, as when all work is unfinished.
 void holdBuffers();

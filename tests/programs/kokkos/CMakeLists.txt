@@ -1,0 +1,10 @@
+# Debian has Kokkos as a part of Trilinos.
+find_path(WARPLINE_TEST_KOKKOS_INCLUDE_DIR Kokkos_Core.hpp PATH_SUFFIXES trilinos)
+find_library(WARPLINE_TEST_KOKKOS_LIBRARY trilinos_kokkoscore)
+if(WARPLINE_TEST_KOKKOS_INCLUDE_DIR AND WARPLINE_TEST_KOKKOS_LIBRARY)
+    add_executable(kokkos-kernels kernels.cpp)
+    set_target_properties(kokkos-kernels PROPERTIES CXX_STANDARD 17 ENABLE_EXPORTS ON)
+    target_compile_options(kokkos-kernels PRIVATE -O0)
+    target_include_directories(kokkos-kernels SYSTEM PRIVATE ${WARPLINE_TEST_KOKKOS_INCLUDE_DIR})
+    target_link_libraries(kokkos-kernels PRIVATE ${WARPLINE_TEST_KOKKOS_LIBRARY} ${CMAKE_DL_LIBS})
+endif()

@@ -1,0 +1,6 @@
+find_package(OpenCL QUIET)
+if(OpenCL_FOUND AND TARGET warpline_opencl)
+    add_executable(opencl-queues queues.c)
+    target_compile_options(opencl-queues PRIVATE -g)
+    target_link_libraries(opencl-queues PRIVATE OpenCL::OpenCL)
+endif()

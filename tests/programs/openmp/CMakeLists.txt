@@ -1,0 +1,35 @@
+find_package(OpenMP QUIET COMPONENTS C)
+if(NOT OpenMP_C_FOUND)
+    return()
+endif()
+add_executable(openmp-gcc constructs.c)
+add_library(openmp-plugin MODULE plugin.c)
+add_library(openmp-other-plugin MODULE plugin.c)
+foreach(program IN ITEMS openmp-gcc openmp-plugin)
+    target_link_libraries(${program} PRIVATE OpenMP::OpenMP_C)
+endforeach()
+foreach(program IN ITEMS openmp-gcc openmp-plugin openmp-other-plugin)
+    target_compile_options(${program} PRIVATE -g -O2 -fopenmp)
+endforeach()
+
+# A second runtime, as each of Python's packages brings one.
+add_library(openmp-other-runtime SHARED other_runtime.c)
+target_link_libraries(openmp-other-plugin PRIVATE openmp-other-runtime)
+add_executable(openmp-loader loader.c)
+target_link_libraries(openmp-loader PRIVATE ${CMAKE_DL_LIBS})
+
+find_program(WARPLINE_TEST_CLANG NAMES clang-14 clang)
+if(WARPLINE_TEST_CLANG)
+    execute_process(COMMAND ${WARPLINE_TEST_CLANG} -fopenmp -E -x c -include omp.h /dev/null
+        RESULT_VARIABLE lacks_openmp OUTPUT_QUIET ERROR_QUIET)
+endif()
+if(WARPLINE_TEST_CLANG AND NOT lacks_openmp)
+    set(program ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/openmp-clang)
+    add_custom_command(OUTPUT ${program} DEPENDS constructs.c VERBATIM
+        COMMAND ${WARPLINE_TEST_CLANG} -g -O2 -fopenmp ${CMAKE_CURRENT_SOURCE_DIR}/constructs.c -o ${program})
+    add_custom_target(openmp_clang ALL DEPENDS ${program})
+endif()
+
+add_executable(openmp-target target_runtime.c)
+target_compile_options(openmp-target PRIVATE -g -O0)
+target_link_libraries(openmp-target PRIVATE ${CMAKE_DL_LIBS})

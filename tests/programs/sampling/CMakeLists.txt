@@ -1,0 +1,12 @@
+if(TARGET warpline_sampling)
+    foreach(program IN ITEMS sampling-debug sampling-plain)
+        add_executable(${program} work.c)
+        target_compile_options(${program} PRIVATE -O2)
+        target_link_libraries(${program} PRIVATE Threads::Threads)
+    endforeach()
+    target_compile_options(sampling-debug PRIVATE -g)
+endif()
+
+add_executable(counted-pages pages.c)
+target_compile_options(counted-pages PRIVATE -O1 -finstrument-functions)
+target_link_libraries(counted-pages PRIVATE Threads::Threads)
