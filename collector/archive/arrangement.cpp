@@ -86,10 +86,14 @@ std::vector<bool> chooseRows(std::vector<RecordedProcess>& all)
     }
     // Beside ranks, a process that has only samples is their launcher.
     if (std::ranges::none_of(all, [](const RecordedProcess& process) { return process.rank.has_value(); })) {
-        for (std::size_t i = 0; i < all.size(); ++i)
-            rows[i] = rows[i] || std::ranges::any_of(all[i].threads, [](const RecordedThread& thread) {
-                          return thread.samples >= samplesToARow;
-                      });
+        std::set<std::string> parents;
+        for (std::size_t i = all.size(); i-- > 0;) {
+            const auto isSampled = [](const RecordedThread& thread) { return thread.samples >= samplesToARow; };
+            if (std::ranges::any_of(all[i].threads, isSampled) || parents.contains(all[i].folder.filename())) {
+                rows[i] = true;
+                parents.insert(all[i].forkedFrom);
+            }
+        }
     }
     if (std::ranges::count(rows, true) == 0) {
         for (std::size_t i = 0; i < all.size(); ++i)

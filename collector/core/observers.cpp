@@ -27,6 +27,13 @@ void whileObserving(Work work)
     thread.observing = false;
 }
 
+void beginObservers()
+{
+    guarded(watchThreadEnd);
+    const OwnWork own;
+    whileObserving([](const ThreadObserver& observer) { observer.begin(); });
+}
+
 } // namespace
 
 constinit std::atomic<bool> hasObservers;
@@ -41,7 +48,7 @@ void addObserver(ObserverPlace place, const ThreadObserver& observer)
     }
     observers[static_cast<std::size_t>(place)] = observer;
     if (!hasObservers.exchange(true))
-        pthread_atfork(nullptr, nullptr, beginObserving);
+        pthread_atfork(nullptr, nullptr, beginObservers);
     guarded(watchThreadEnd);
     observe({now()});
 }
@@ -56,11 +63,7 @@ void beginObserving()
 {
     if (!hasObservers)
         return;
-    guarded(watchThreadEnd);
-    {
-        const OwnWork own;
-        whileObserving([](const ThreadObserver& observer) { observer.begin(); });
-    }
+    beginObservers();
     observe({now()});
 }
 

@@ -19,6 +19,7 @@ struct Commands {
     std::vector<Command> added;
     std::atomic_flag collecting; ///< Not a lock to wait for: OpenCL may call the program back, and that calls us.
     std::deque<Command> waiting;
+    std::size_t afterSweep = 0; ///< How many were waiting when all had last been looked at.
 };
 
 void collectAtExit();
@@ -49,9 +50,14 @@ std::optional<journal::GpuSpan> spanOf(const Command& command)
     const std::int64_t most = std::min(ours(command.callEnd) - queued, ours(collector::now()) - end);
     queue.toOurClock = std::max(least, std::min(queue.toOurClock.value_or(least), most));
     // A correction of the clock must not make one command overlap the next.
-    const std::uint64_t from = std::max<std::uint64_t>(start + *queue.toOurClock, queue.inOrder ? queue.busyUntil : 0);
-    queue.busyUntil = from + (end - start);
-    return journal::GpuSpan{from, queue.busyUntil, queue.device, queue.number, command.correlation, 0, 0};
+    const bool follows = queue.inOrder && start >= queue.lastEnd;
+    const std::uint64_t from = std::max<std::uint64_t>(start + *queue.toOurClock, follows ? queue.busyUntil : 0);
+    const std::uint64_t to = from + (end - start);
+    if (end > queue.lastEnd) {
+        queue.lastEnd = end;
+        queue.busyUntil = to;
+    }
+    return journal::GpuSpan{from, to, queue.device, queue.number, command.correlation, 0, 0};
 }
 
 /// Returns whether it has ended.
@@ -108,12 +114,16 @@ void collectCommands(std::size_t mostUnfinished)
             std::ranges::move(all.added, std::back_inserter(all.waiting));
             all.added.clear();
         }
+        const bool sweeps = all.waiting.size() > 2 * all.afterSweep + 1024;
+        if (sweeps)
+            mostUnfinished = SIZE_MAX;
         for (std::size_t unfinished = 0; unfinished < std::min(all.waiting.size(), mostUnfinished);) {
             if (collect(all.waiting[unfinished]))
                 all.waiting.erase(all.waiting.begin() + static_cast<std::ptrdiff_t>(unfinished));
             else
                 ++unfinished;
         }
+        all.afterSweep = sweeps ? all.waiting.size() : std::min(all.afterSweep, all.waiting.size());
     });
     all.collecting.clear();
 }

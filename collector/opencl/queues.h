@@ -19,7 +19,8 @@ struct Queue {
 
     // These belong to whoever collects the finished commands.
     std::optional<std::int64_t> toOurClock{};
-    std::uint64_t busyUntil = 0;
+    std::int64_t lastEnd = 0; ///< On the device's clock.
+    std::uint64_t busyUntil = 0; ///< The same on ours.
 };
 
 /// Null for a queue that is not timed.

@@ -40,7 +40,10 @@ Destination destinationOf(Construct construct, const void* code)
     }
     Site* site = &thread->sites.at(construct, code);
     if (!site->runtime) [[unlikely]] {
-        const GompRuntime* runtime = gompRuntimeOf(code);
+        // A worker must not ask the loader: its team may have been started by a constructor, which holds that lock.
+        const bool isNear
+            = surroundings.runtime && collector::placeOf(code).module == collector::placeOf(surroundings.code).module;
+        const GompRuntime* runtime = isNear ? surroundings.runtime : gompRuntimeOf(code);
         site->runtime = runtime ? runtime : &noRuntime;
     }
     const GompRuntime* runtime = site->runtime;
@@ -65,30 +68,17 @@ template <class Result, class... Arguments>
     return gompRuntimeOf(nullptr);
 }
 
-class SiteCall {
-public:
-    explicit SiteCall(const Destination& to)
-        : m_to(to)
-        , m_region(to.site->region)
-        , m_start(m_region == journal::RegionId::None ? 0 : collector::now())
-    {
-        collector::enter(m_region, m_start);
-    }
+struct ScopedCall {
+    ~ScopedCall() { sites.leave(call); }
 
-    ~SiteCall() { m_to.sites->leave(*m_to.site, m_region, m_start); }
-    SiteCall(const SiteCall&) = delete;
-    SiteCall& operator=(const SiteCall&) = delete;
-
-private:
-    const Destination m_to;
-    const journal::RegionId m_region;
-    const std::uint64_t m_start;
+    const Sites& sites;
+    const SiteCall call;
 };
 
 template <class Result, class... Arguments>
 [[gnu::noinline]] Result recordCall(Destination to, Gomp function, Arguments... arguments)
 {
-    const SiteCall call(to);
+    const ScopedCall scope{*to.sites, SiteCall(*to.site)};
     return handOn<Result>(to.runtime, function, arguments...);
 }
 
@@ -152,13 +142,16 @@ template <class... Arguments>
 constexpr std::size_t mostTaskBodies = 256;
 constinit std::array<std::atomic<Body>, mostTaskBodies> taskBodies{};
 
+constinit std::array<std::atomic<const GompRuntime*>, mostTaskBodies> taskRuntimes{};
+
 [[gnu::noinline]] void runTask(void* data, std::size_t number)
 {
     const Body body = taskBodies[number].load(std::memory_order_relaxed);
-    const Destination to = destinationOf(Construct::Task, reinterpret_cast<const void*>(body));
-    const Surroundings outer = std::exchange(surroundings, {reinterpret_cast<const void*>(body), to.runtime});
-    if (to.sites) {
-        const SiteCall call(to);
+    const auto* const code = reinterpret_cast<const void*>(body);
+    const Surroundings outer
+        = std::exchange(surroundings, {code, taskRuntimes[number].load(std::memory_order_relaxed)});
+    if (GompThread* thread = collector::PerThread<GompThread>::get()) {
+        const ScopedCall scope{thread->sites, SiteCall(thread->sites.at(Construct::Task, code))};
         body(data);
     } else {
         body(data);
@@ -172,15 +165,17 @@ constexpr std::array<Body, sizeof...(Numbers)> makeTaskRunners(std::index_sequen
     return {[](void* data) { runTask(data, Numbers); }...};
 }
 
-Body runnerOf(Body body)
+Body runnerOf(Body body, const GompRuntime* runtime)
 {
     static constexpr auto runners = makeTaskRunners(std::make_index_sequence<mostTaskBodies>());
-    const std::size_t first = reinterpret_cast<std::uintptr_t>(body) / 16;
     for (std::size_t step = 0; step < mostTaskBodies; ++step) {
-        std::atomic<Body>& slot = taskBodies[(first + step) % mostTaskBodies];
-        if (Body held = slot.load();
-            held == body || (!held && slot.compare_exchange_strong(held, body)) || held == body)
-            return runners[(first + step) % mostTaskBodies];
+        const std::size_t number = (reinterpret_cast<std::uintptr_t>(body) / 16 + step) % mostTaskBodies;
+        Body held = taskBodies[number];
+        if ((held || !taskBodies[number].compare_exchange_strong(held, body)) && held != body)
+            continue;
+        if (taskRuntimes[number] != runtime)
+            taskRuntimes[number] = runtime;
+        return runners[number];
     }
     if (static std::atomic_flag told; !told.test_and_set())
         collector::note(journal::NoteKind::Unavailable, "Only the first 256 task constructs were recorded.");
@@ -191,7 +186,7 @@ template <class... Arguments>
 [[gnu::always_inline]] inline void createTask(Gomp function, Body body, Arguments... arguments)
 {
     const Destination to = destinationOf(Construct::Task, reinterpret_cast<const void*>(body));
-    handOn<void>(to.runtime, function, to.sites ? runnerOf(body) : body, arguments...);
+    handOn<void>(to.runtime, function, to.sites ? runnerOf(body, to.runtime) : body, arguments...);
 }
 
 } // namespace

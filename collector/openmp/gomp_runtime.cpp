@@ -17,9 +17,14 @@ constexpr std::array gompNames{WARPLINE_GOMP_FUNCTIONS(WARPLINE_GOMP_NAME)};
 
 const link_map* libraryAt(const void* code)
 {
+#ifdef DLFO_STRUCT_HAS_EH_DBASE // This one takes no lock.
+    dl_find_object found{};
+    return _dl_find_object(const_cast<void*>(code), &found) == 0 ? found.dlfo_link_map : nullptr;
+#else
     Dl_info unused{};
     void* library = nullptr;
     return dladdr1(code, &unused, &library, RTLD_DL_LINKMAP) ? static_cast<const link_map*>(library) : nullptr;
+#endif
 }
 
 const link_map* ownLibrary()
@@ -61,15 +66,26 @@ void* handleOf(const link_map* library)
     return library && *library->l_name ? dlopen(library->l_name, RTLD_LAZY | RTLD_NOLOAD) : nullptr;
 }
 
+/// Among a library and those that it depends on.
+void* barrierOf(const link_map* library)
+{
+    void* const handle = library == ownLibrary() ? nullptr : handleOf(library);
+    void* const barrier = handle ? dlsym(handle, "GOMP_barrier") : nullptr;
+    if (handle)
+        dlclose(handle);
+    return barrier && libraryAt(barrier) != ownLibrary() ? barrier : nullptr;
+}
+
 const link_map* runtimeLibraryOf(const link_map* caller)
 {
     if (const link_map* bound = caller ? boundRuntime(*caller) : nullptr)
         return bound;
     void* barrier = dlsym(RTLD_NEXT, "GOMP_barrier");
-    if (void* handle = barrier ? nullptr : handleOf(caller)) {
-        barrier = dlsym(handle, "GOMP_barrier");
-        dlclose(handle);
-    }
+    // A library that names no runtime gets that of the one which brought it in, and that was loaded before it.
+    for (const link_map* library = caller; library && !barrier; library = library->l_prev)
+        barrier = barrierOf(library);
+    for (const link_map* library = caller ? caller : ownLibrary(); library && !barrier; library = library->l_next)
+        barrier = barrierOf(library);
     return barrier ? libraryAt(barrier) : nullptr;
 }
 

@@ -26,7 +26,7 @@ struct GompRuntime {
     bool hasOmpt; ///< LLVM's runtime takes GCC's calls too, and reports them itself.
 };
 
-/// Null if there is none, and for our own code. It is never freed. Takes the loader's lock.
+/// Null if there is none, and for our own code. It is never freed. It may take the loader's lock.
 const GompRuntime* gompRuntimeOf(const void* code);
 
 } // namespace warpline::openmp

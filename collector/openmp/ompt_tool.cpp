@@ -28,9 +28,7 @@ struct Membership {
 struct RunningTask {
     const Data* task;
     const Data* suspended;
-    Site* site;
-    RegionId region;
-    std::uint64_t start;
+    SiteCall call;
 };
 
 struct OmptThread {
@@ -183,12 +181,11 @@ void onTaskSchedule(OmptThread& thread, Data* prior, ompt::TaskStatus status, Da
     // An untied task hands the thread back before it is complete.
     if (const RunningTask* top = thread.tasks.empty() ? nullptr : &thread.tasks.back();
         top && top->task == prior && (!switches || top->suspended == next)) {
-        thread.sites.leave(*top->site, top->region, top->start);
+        thread.sites.leave(top->call);
         thread.tasks.pop_back();
     } else if (switches && next && next->pointer) {
         Site& site = thread.sites.at(Construct::Task, next->pointer == &runtimeCode ? nullptr : next->pointer);
-        thread.tasks.push_back({next, prior, &site, site.region, site.region == RegionId::None ? 0 : collector::now()});
-        collector::enter(site.region, thread.tasks.back().start);
+        thread.tasks.push_back({next, prior, SiteCall(site)});
     }
 }
 
@@ -217,11 +214,8 @@ void onLockWanted(OmptThread& thread, ompt::Mutex kind, unsigned, unsigned, std:
 void onLockTaken(OmptThread& thread, ompt::Mutex kind, std::uint64_t, const void* code)
 {
     const std::optional<Construct> construct = constructOf(kind);
-    if (const std::uint64_t start = std::exchange(thread.lockWanted, 0); start != 0 && construct) {
-        Site& site = thread.siteOf(*construct, code);
-        collector::enter(site.region, start);
-        thread.sites.leave(site, site.region, start);
-    }
+    if (const std::uint64_t start = std::exchange(thread.lockWanted, 0); start != 0 && construct)
+        thread.sites.leave(SiteCall(thread.siteOf(*construct, code), start));
 }
 
 template <auto Handler>

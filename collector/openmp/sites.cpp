@@ -7,6 +7,8 @@ namespace {
 
 using journal::RegionKind;
 
+constexpr std::uint64_t shortestKeptNs = 100'000;
+
 struct ConstructName {
     const char* name;
     RegionKind kind;
@@ -77,22 +79,27 @@ Site& Sites::learn(Construct construct, const void* code)
     return *site;
 }
 
-void Sites::leave(Site& site, journal::RegionId region, std::uint64_t start) const
+void Sites::leave(const SiteCall& call) const
 {
-    if (region == journal::RegionId::None)
-        return;
+    Site& site = *call.site;
     const std::uint64_t time = collector::now();
-    collector::leave(region, time);
+    if (!call.entered) {
+        // Left out, a long task would pass for waiting in the barrier around it.
+        if (time - call.start < shortestKeptNs)
+            return;
+        collector::enter(site.region, call.start);
+    }
+    collector::leave(site.region, time);
     // Calls outside a window cost no space, and must not use up the allowance.
-    if (site.construct < Construct::Task || !collector::threadCursor.isCurrent(time))
+    if (site.construct < Construct::Task || site.throttled || site.region == journal::RegionId::None
+        || !collector::threadCursor.isCurrent(time))
         return;
-    site.time += time - start;
+    site.time += time - call.start;
     if (++site.calls != m_throttleCalls)
         return;
-    if (collector::isTiny(site.calls, site.time)) {
-        site.region = journal::RegionId::None;
+    site.throttled = collector::isTiny(site.calls, site.time);
+    if (site.throttled)
         collector::note(journal::NoteKind::Throttled, nameOf(site.construct).name);
-    }
     site.calls = site.time = 0;
 }
 

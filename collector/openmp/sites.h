@@ -40,6 +40,23 @@ struct Site {
     std::uint32_t unloads = 0;
     std::uint64_t calls = 0;
     std::uint64_t time = 0;
+    bool throttled = false; ///< Then only its long calls are recorded.
+};
+
+/// A call of a Site that is under way.
+struct SiteCall {
+    Site* site;
+    std::uint64_t start;
+    bool entered;
+
+    explicit SiteCall(Site& of, std::uint64_t time = collector::now())
+        : site(&of)
+        , start(time)
+        , entered(!of.throttled)
+    {
+        if (entered)
+            collector::enter(of.region, start);
+    }
 };
 
 /// What the members of a team need to know.
@@ -79,8 +96,8 @@ public:
         return {site.code, site.region, site.barrier, ++m_teams};
     }
 
-    /// Leaves a call that began at `start`, and throttles the construct once its calls prove tiny.
-    void leave(Site& site, journal::RegionId region, std::uint64_t start) const;
+    /// Also throttles the construct while its calls prove tiny.
+    void leave(const SiteCall& call) const;
 
 private:
     Site& learn(Construct construct, const void* code);

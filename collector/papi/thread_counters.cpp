@@ -40,6 +40,14 @@ __thread std::vector<EventSet>* eventSets;
 /// PAPI holds descriptors. Once the program has closed them, their numbers may be those of its own files.
 constinit std::atomic<bool> descriptorsLost;
 
+/// PAPI opens and closes descriptors itself.
+__thread bool insidePapi;
+
+struct PapiWork {
+    PapiWork() { insidePapi = true; }
+    ~PapiWork() { insidePapi = false; }
+};
+
 void noteAbsence(const std::string& what, const std::string& reason)
 {
     collector::note(journal::NoteKind::Unavailable, what + " not recorded: " + reason + ".");
@@ -77,6 +85,7 @@ void beginCounting()
     eventSets = nullptr;
     if (getpid() != choice->process || descriptorsLost)
         return;
+    const PapiWork work;
     collector::quietly([] {
         std::vector<EventSet> sets;
         for (const auto& entry : choice->byComponent)
@@ -99,18 +108,26 @@ void readCounters(const collector::Occasion& occasion)
     }
 }
 
-void endCounting()
+void stopSets()
 {
     std::vector<EventSet>* const sets = std::exchange(eventSets, nullptr);
     if (!sets || descriptorsLost)
         return;
+    const PapiWork work;
     for (EventSet& set : *sets) {
         choice->papi.PAPI_stop(set.handle, set.values.data());
         choice->papi.PAPI_cleanup_eventset(set.handle);
         choice->papi.PAPI_destroy_eventset(&set.handle);
     }
-    choice->papi.PAPI_unregister_thread();
     delete sets;
+}
+
+void endCounting()
+{
+    if (!eventSets || descriptorsLost)
+        return;
+    stopSets();
+    choice->papi.PAPI_unregister_thread();
 }
 
 void chooseCounters(Choice& chosen, const std::vector<std::string>& names)
@@ -125,7 +142,9 @@ void chooseCounters(Choice& chosen, const std::vector<std::string>& names)
         }
         papi.PAPI_get_event_info(code, &event);
         chosen.byComponent[papi.PAPI_get_event_component(code)].push_back(
-            {name, code, collector::defineCounter(name, event.units, journal::CounterKind::Total)});
+            {name, code,
+             collector::defineCounter(name, name.ends_with("-CLOCK") ? "ns" : event.units,
+                                      journal::CounterKind::Total)});
     }
 }
 
@@ -159,7 +178,7 @@ bool isCounterDescriptor(int file)
 /// `file` is about to be closed, or all from it up.
 void checkClosing(int file, bool andLater)
 {
-    if (!eventSets || descriptorsLost || getpid() != choice->process)
+    if (!choice || insidePapi || descriptorsLost || getpid() != choice->process)
         return;
     const auto isHit = [&] {
         for (int next = file; next < (andLater ? file + 1024 : file + 1); ++next) {
@@ -172,7 +191,7 @@ void checkClosing(int file, bool andLater)
         collector::note(journal::NoteKind::Unavailable, "The counters end early: the program closed PAPI's files.");
 }
 
-#define WARPLINE_NEXT_CLOSE(name) static const auto next = reinterpret_cast<decltype(&::name)>(dlsym(RTLD_NEXT, #name))
+#define WARPLINE_FIND_NEXT(name) static const auto next = reinterpret_cast<decltype(&::name)>(dlsym(RTLD_NEXT, #name))
 
 } // namespace
 
@@ -182,15 +201,40 @@ extern "C" {
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 int close(int file)
 {
-    WARPLINE_NEXT_CLOSE(close);
+    WARPLINE_FIND_NEXT(close);
     checkClosing(file, false);
     return next(file);
+}
+
+int dup2(int from, int to) noexcept
+{
+    WARPLINE_FIND_NEXT(dup2);
+    checkClosing(to, false);
+    return next(from, to);
+}
+
+int dup3(int from, int to, int flags) noexcept
+{
+    WARPLINE_FIND_NEXT(dup3);
+    checkClosing(to, false);
+    return next(from, to, flags);
+}
+
+/// For a library that the program loads later. A thread can run one set of events, so ours makes way.
+int PAPI_start(int set)
+{
+    WARPLINE_FIND_NEXT(PAPI_start);
+    if (eventSets) {
+        collector::note(journal::NoteKind::Unavailable, "The counters end early: the program uses PAPI itself.");
+        stopSets();
+    }
+    return choice ? choice->papi.PAPI_start(set) : next ? next(set) : PAPI_ENOINIT;
 }
 
 #ifdef CLOSE_RANGE_CLOEXEC
 int close_range(unsigned first, unsigned last, int flags) noexcept
 {
-    WARPLINE_NEXT_CLOSE(close_range);
+    WARPLINE_FIND_NEXT(close_range);
     if (!(flags & CLOSE_RANGE_CLOEXEC))
         checkClosing(static_cast<int>(first), last > first);
     return next(first, last, flags);
@@ -198,7 +242,7 @@ int close_range(unsigned first, unsigned last, int flags) noexcept
 
 void closefrom(int first) noexcept
 {
-    WARPLINE_NEXT_CLOSE(closefrom);
+    WARPLINE_FIND_NEXT(closefrom);
     checkClosing(first, true);
     next(first);
 }

@@ -20,6 +20,7 @@ struct SampledThread {
     StackWalker walker;
     std::array<StackFrame, StackWalker::deepest> written; ///< The path that the journal has, outermost first.
     std::uint32_t depth = 0;
+    SignalStack stack;
     ThreadTimer timer{requestedPeriod};
 };
 

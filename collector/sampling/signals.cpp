@@ -4,7 +4,7 @@
 #include "collector/sampling/thread_timer.h"
 
 #include <dlfcn.h>
-#include <sys/signalfd.h>
+#include <sys/mman.h>
 
 #include <utility>
 
@@ -37,14 +37,29 @@ void onSignal(int number, siginfo_t* signal, void* context)
         action.sa_handler(number);
 }
 
-/// A thread that has blocked every signal has a sample pending.
-sigset_t withoutSamples(const sigset_t* signals)
+/// A sample that is held back would make the thread seem asleep, and would later interrupt a wait that unblocks it.
+template <class Change>
+int changeMask(Change change, int how, const sigset_t* signals, sigset_t* previous)
 {
+    if (!signals || how == SIG_UNBLOCK || !signalTaken)
+        return change(how, signals, previous);
     sigset_t rest = *signals;
-    if (signalTaken)
-        sigdelset(&rest, sampleSignal);
-    return rest;
+    sigdelset(&rest, sampleSignal);
+    return change(how, &rest, previous);
 }
+
+template <class Set>
+sighandler_t setHandler(Set set, int number, sighandler_t handler, int flags)
+{
+    if (number != sampleSignal || !signalTaken)
+        return set(number, handler);
+    SignalAction action{};
+    action.sa_handler = handler;
+    action.sa_flags = flags;
+    return std::exchange(programsAction, action).sa_handler;
+}
+
+constexpr std::size_t signalStackBytes = 256 << 10;
 
 } // namespace
 
@@ -52,10 +67,35 @@ void takeSampleSignal()
 {
     SignalAction action{};
     action.sa_sigaction = onSignal;
-    action.sa_flags = SA_SIGINFO | SA_RESTART;
+    action.sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK;
     // A handler of the program that jumps away must not do so from inside ours.
     sigfillset(&action.sa_mask);
     signalTaken = sigaction(sampleSignal, &action, &programsAction) == 0;
+}
+
+SignalStack::SignalStack()
+{
+    sigset_t samples;
+    sigemptyset(&samples);
+    sigaddset(&samples, sampleSignal);
+    pthread_sigmask(SIG_UNBLOCK, &samples, nullptr);
+    if (stack_t present{}; sigaltstack(nullptr, &present) != 0 || !(present.ss_flags & SS_DISABLE))
+        return;
+    void* const memory = mmap(nullptr, signalStackBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED)
+        return;
+    m_memory = memory;
+    const stack_t stack{memory, 0, signalStackBytes};
+    sigaltstack(&stack, nullptr);
+}
+
+SignalStack::~SignalStack()
+{
+    const stack_t none{nullptr, SS_DISABLE, 0};
+    stack_t present{};
+    if (m_memory && sigaltstack(nullptr, &present) == 0
+        && (present.ss_sp != m_memory || sigaltstack(&none, nullptr) == 0))
+        munmap(m_memory, signalStackBytes);
 }
 
 #pragma GCC visibility push(default)
@@ -74,35 +114,23 @@ int sigaction(int number, const SignalAction* action, SignalAction* previous) no
 
 sighandler_t signal(int number, sighandler_t handler) noexcept
 {
-    if (number != sampleSignal || !signalTaken)
-        return WARPLINE_NEXT(signal)(number, handler);
-    SignalAction action{};
-    action.sa_handler = handler;
-    return std::exchange(programsAction, action).sa_handler;
+    return setHandler(WARPLINE_NEXT(signal), number, handler, 0);
 }
 
-int sigwait(const sigset_t* signals, int* number)
+/// What signal() is in strict C.
+sighandler_t __sysv_signal(int number, sighandler_t handler) noexcept
 {
-    const sigset_t rest = withoutSamples(signals);
-    return WARPLINE_NEXT(sigwait)(&rest, number);
+    return setHandler(WARPLINE_NEXT(__sysv_signal), number, handler, static_cast<int>(SA_RESETHAND));
 }
 
-int sigwaitinfo(const sigset_t* signals, siginfo_t* details)
+int sigprocmask(int how, const sigset_t* signals, sigset_t* previous) noexcept
 {
-    const sigset_t rest = withoutSamples(signals);
-    return WARPLINE_NEXT(sigwaitinfo)(&rest, details);
+    return changeMask(WARPLINE_NEXT(sigprocmask), how, signals, previous);
 }
 
-int sigtimedwait(const sigset_t* signals, siginfo_t* details, const timespec* patience)
+int pthread_sigmask(int how, const sigset_t* signals, sigset_t* previous) noexcept
 {
-    const sigset_t rest = withoutSamples(signals);
-    return WARPLINE_NEXT(sigtimedwait)(&rest, details, patience);
-}
-
-int signalfd(int file, const sigset_t* signals, int flags) noexcept
-{
-    const sigset_t rest = withoutSamples(signals);
-    return WARPLINE_NEXT(signalfd)(file, &rest, flags);
+    return changeMask(WARPLINE_NEXT(pthread_sigmask), how, signals, previous);
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 }

@@ -10,6 +10,7 @@ namespace warpline {
 
 std::vector<SampledLine> querySampledLines(const Trace& trace, const Scope& scope, const std::stop_token& stop)
 {
+    throwIfStopped(stop);
     const Definitions& definitions = trace.definitions();
     const auto name = static_cast<std::uint64_t>(std::ranges::find(definitions.strings, facts::sampledAt)
                                                  - definitions.strings.begin());

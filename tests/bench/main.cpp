@@ -1,7 +1,8 @@
-// warpline_bench [--events=N] [--kineto=BYTES] [TRACE...] [Google Benchmark's options].
+// warpline_bench [--events=N] [--kineto=BYTES] [--recording] [TRACE...] [Google Benchmark's options].
 #include "tests/bench/frame_bench.h"
 #include "tests/bench/kineto_trace.h"
 #include "tests/bench/model_bench.h"
+#include "tests/bench/recording_bench.h"
 #include "tests/bench/synthetic_trace.h"
 #include "tests/bench/window_bench.h"
 #include "tests/support/scratch.h"
@@ -15,9 +16,10 @@ namespace {
 
 void printBenchUsage()
 {
-    fmt::print("Usage: ./dev bench [--events=N] [--kineto=BYTES] [TRACE...] [OPTIONS]\n\n"
+    fmt::print("Usage: ./dev bench [--events=N] [--kineto=BYTES] [--recording] [TRACE...] [OPTIONS]\n\n"
                "Without a TRACE it generates three in $TMPDIR, of N events each; the default is 1e7.\n"
-               "With --kineto it generates PyTorch traces of BYTES and of a tenth of that, and only opens them.\n\n");
+               "With --kineto it generates PyTorch traces of BYTES and of a tenth of that, and only opens them.\n"
+               "With --recording it measures only what recording costs a program.\n\n");
     benchmark::PrintDefaultHelp();
 }
 
@@ -51,12 +53,15 @@ void runBenchmarks(const std::vector<std::string>& arguments)
 {
     std::uint64_t events = 10'000'000;
     std::uint64_t kinetoBytes = 0;
+    bool onlyRecording = false;
     std::vector<std::filesystem::path> traces;
     for (const std::string& argument : arguments) {
         if (argument.starts_with("--events="))
             events = numberInOption(argument);
         else if (argument.starts_with("--kineto="))
             kinetoBytes = std::max<std::uint64_t>(numberInOption(argument), 10'000'000);
+        else if (argument == "--recording")
+            onlyRecording = true;
         else if (argument.starts_with("-"))
             throw Error(fmt::format("There is no option {}. See --help.", argument));
         else
@@ -67,6 +72,8 @@ void runBenchmarks(const std::vector<std::string>& arguments)
 
     const test::ScratchFolder folder;
     const test::ScratchCache cache;
+    if (onlyRecording || (traces.empty() && kinetoBytes == 0))
+        registerRecordingBenchmarks(folder.path());
     if (kinetoBytes > 0) {
         for (const std::uint64_t bytes : {kinetoBytes / 10, kinetoBytes}) {
             const std::string label = fmt::format("kineto-{}MB", bytes / 1'000'000);
@@ -74,7 +81,7 @@ void runBenchmarks(const std::vector<std::string>& arguments)
             writeKinetoTrace(folder / (label + ".json"), bytes);
             registerOpenBenchmarks(label, folder / (label + ".json"), cache.path());
         }
-    } else if (traces.empty()) {
+    } else if (traces.empty() && !onlyRecording) {
         fmt::print(stderr, "Generating three traces of {} events\n", events);
         writeStencilTrace(traces.emplace_back(folder / "stencil-16"), 16, events);
         writeStencilTrace(traces.emplace_back(folder / "stencil-64"), 64, events);

@@ -74,7 +74,9 @@ private slots:
         WARPLINE_NEEDS_PROGRAM(program);
         RecordingFixture run;
         QCOMPARE(run.record({testProgram(program), "spawn"}, {"--throttle", "100,1s"}).out, "1000\n");
-        QCOMPARE(sumOver(run.report("functions"), "!$omp task"), 100);
+        const QJsonArray functions = run.report("functions");
+        QVERIFY(sumOver(functions, "!$omp task") > 100 && sumOver(functions, "!$omp task") < 200);
+        QVERIFY(sumOver(functions, "!$omp task", "inclusive_ns") > 20'000'000);
         QVERIFY(cudaProblemsOf(run).contains("!$omp task"));
     }
 
@@ -86,7 +88,7 @@ private slots:
                                   testProgram("libopenmp-plugin.so")};
         QCOMPARE(run.run(command).out, "100\n3\n");
         QCOMPARE(run.record(command).out, "100\n3\n");
-        QCOMPARE(sumOver(run.report("functions"), "!$omp parallel"), 4);
+        QCOMPARE(sumOver(run.report("functions"), "!$omp parallel"), 8);
     }
 
     void showsTargetRegions()

@@ -38,7 +38,7 @@ private slots:
 
         const QJsonArray lines = run.report("sampled-lines");
         if (hasLines) {
-            QVERIFY(QRegularExpression("^spin work.c:1[78]$")
+            QVERIFY(QRegularExpression("^spin work.c:2[01]$")
                         .match(columnsOf({lines.first()}, {"name", "source"}))
                         .hasMatch());
         } else {
@@ -66,8 +66,19 @@ private slots:
         RecordingFixture run;
         const QStringList command{testProgram("sampling-plain"), "signals"};
         const QString alone = run.run(command).out;
-        QVERIFY(alone.startsWith("0 1 -1 "));
+        QVERIFY(alone.startsWith("0 1 -1 0 "));
         QCOMPARE(run.record(command, {"--sample-rate", "5000"}).out, alone);
+    }
+
+    void samplesCoroutinesAndForkedChildren()
+    {
+        WARPLINE_NEEDS_PROGRAM("sampling-plain");
+        RecordingFixture run;
+        QCOMPARE(run.record({testProgram("sampling-plain"), "tight"}, {"--sample"}).status, 0);
+        const QJsonArray tree = run.report("call-tree");
+        QCOMPARE(run.info()["processes"].toInt(), 2);
+        QVERIFY(onPaths(tree, "[^;]*;.unknown callers.;light") > 0);
+        QVERIFY(onPaths(tree, "[^;]*;main;useTightPlaces;heavy") > 0);
     }
 
     void survivesAWrongUnwindTable()

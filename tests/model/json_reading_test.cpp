@@ -212,7 +212,8 @@ void checkEvent(const std::string& event, const std::string& line, const std::st
             = fmt::format(R"({{"traceEvents":[{}{}{}],"after":[{{"a":1}}]}})", repeated(good + ",", before), event,
                           repeated("," + good, others - before));
         check(text, events, problems);
-        COMPARE_IN(text, read(text).facts.members["after"], std::string("[{\"a\":1}]"));
+        auto members = read(text).facts.members;
+        COMPARE_IN(text, members["after"], std::string("[{\"a\":1}]"));
     }
 }
 

@@ -1,6 +1,7 @@
 #include "views/core/theme.h"
 
 #include <QFontMetrics>
+#include <QRegularExpression>
 
 #include <algorithm>
 
@@ -10,6 +11,11 @@ namespace {
 
 QRgb shadeOf(QRgb groupColor, const Function& function, bool colorBlind)
 {
+    // Work and waiting share OpenMP's group, and telling them apart is what its rows are for.
+    static const QRegularExpression waits("barrier|taskwait|taskgroup|critical(?! sblock)|omp_set_");
+    if (function.shownGroup() == Group::OpenMp
+        && waits.match(QString::fromStdString(function.shortName.substr(0, function.shortName.find('@')))).hasMatch())
+        return mixColors(groupColor, 0, 0.42);
     // FNV-1a, because qHash may differ between machines and versions.
     std::uint32_t hash = 2166136261U;
     for (const char character : function.shortName)

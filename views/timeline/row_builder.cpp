@@ -178,9 +178,10 @@ private:
             m_rows.emplace_back(further).lanes = {{id, lane}};
         }
         further.kind = RowKind::Projection;
-        further.note = "NVTX";
-        for (const ProjectedRow& projected : projectedRows(id))
+        for (const ProjectedRow& projected : projectedRows(id)) {
+            further.note = displayText(groupName(m_definitions[projected.front().function].group));
             m_rows.emplace_back(further).projected = &projected;
+        }
     }
 
     void addToLastRow(const std::vector<LocationId>& locations)

@@ -94,7 +94,7 @@ std::vector<OptionSpec> timelineOptionSpecs(const Definitions& definitions)
             {"launches", "Launch Links", OptionKind::SwitchOn, {}, Qt::Key_K},
             {"waits", "Hatch Waiting", OptionKind::SwitchOff, {}, Qt::Key_H},
             {"critical-path", "Critical Path", OptionKind::SwitchOff, {}, Qt::Key_P},
-            {"nvtx", "NVTX Ranges on Streams", OptionKind::SwitchOff, {}, Qt::Key_N},
+            {"nvtx", "Ranges on Streams", OptionKind::SwitchOff, {}, Qt::Key_N},
             {"markers", "Marker Lines", OptionKind::SwitchOn},
             {"fit", "Fit All Rows", OptionKind::SwitchOff, {}, Qt::Key_R},
             {"rows",

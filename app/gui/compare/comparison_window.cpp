@@ -32,7 +32,7 @@ QString comparedPath(const TraceRequest& request)
 
 OpenedRuns openComparedRuns(const ComparisonWindow::Requests& requests, LoadingPage* page, const std::stop_token& stop)
 {
-    const auto onPage = [&](auto step) {
+    const auto onPage = [&](const auto& step) {
         QMetaObject::invokeMethod(page, [step, stop] {
             if (!stop.stop_requested())
                 step();

@@ -1,7 +1,10 @@
 #include "collector/cuda/counters/gpu_counters.h"
 
 #include "collector/core/recorder.h"
+#include "collector/journal/cuda_records.h"
 #include "collector/journal/environment.h"
+
+#include <unistd.h>
 
 #include <cstdlib>
 #include <utility>
@@ -145,6 +148,7 @@ bool GpuCounters::canReplay(const CUpti_CallbackData& launch) const
 void GpuCounters::onDriverCall(const CUpti_CallbackData& call)
 {
     thread_local KernelProfiler* running = nullptr;
+    thread_local std::uint64_t began = 0;
     const bool entering = call.callbackSite == CUPTI_API_ENTER;
     if (!launchesKernel(call.functionName)) {
         const int begun = entering ? 0 : capturesBegunBy(call.functionName);
@@ -160,6 +164,7 @@ void GpuCounters::onDriverCall(const CUpti_CallbackData& call)
             return;
         if (noteFailureOf(kernelSubject, [&] { found->second->begin(); })) {
             running = found->second.get();
+            began = now;
             lock.release();
         } else {
             m_kernelProfilers.erase(found);
@@ -171,6 +176,10 @@ void GpuCounters::onDriverCall(const CUpti_CallbackData& call)
                     m_timer(call.correlationId, run->first, run->second);
             }))
             m_kernelProfilers.erase(call.context);
+        // So that the analyses do not blame the program for it.
+        static const auto replay = collector::defineRegion("Kernel replay", journal::RegionKind::Overhead);
+        collector::appendLate(journal::CudaCall{journal::headOf<journal::CudaCall>(replay), began, collector::now(),
+                                                static_cast<std::uint32_t>(gettid())});
     }
 }
 

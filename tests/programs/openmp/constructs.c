@@ -76,7 +76,8 @@ static void spawn(void)
 #pragma omp parallel num_threads(1)
     for (int i = 0; i < 1000; ++i) {
 #pragma omp task
-        ++total;
+        if (++total == 1000)
+            usleep(20000);
     }
 }
 

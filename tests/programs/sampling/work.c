@@ -3,8 +3,11 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/select.h>
 #include <sys/wait.h>
 #include <time.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 #define KEPT __attribute__((noinline))
@@ -15,7 +18,7 @@ __attribute__((always_inline)) static inline void spin(long rounds)
 {
     double sum = 1;
     for (long i = 0; i < rounds; ++i)
-        sum = sum * 1.0000001 + 1e-9; // line 18
+        sum = sum * 1.0000001 + 1e-9; // line 21
     sink = sum;
 }
 
@@ -78,7 +81,33 @@ static void useSignals(void)
     sigprocmask(SIG_BLOCK, &all, NULL);
     light(10000000);
     const struct timespec none = {0, 0};
-    printf("%d %d %d %d\n", interrupted, (int)caught, sigtimedwait(&all, NULL, &none), dup(0));
+    const int pending = sigtimedwait(&all, NULL, &none);
+    sigemptyset(&all);
+    printf("%d %d %d %d %d\n", interrupted, (int)caught, pending, pselect(0, NULL, NULL, NULL, &none, &all), dup(0));
+}
+
+static void computeAside(void)
+{
+    light(20000000);
+}
+
+/// On a coroutine's stack that has no room for a signal, and then in a forked child.
+static void useTightPlaces(void)
+{
+    static ucontext_t caller;
+    static ucontext_t callee;
+    char* stack = mmap(NULL, 8192, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    mprotect(stack, 4096, PROT_NONE);
+    getcontext(&callee);
+    callee.uc_stack = (stack_t){stack + 4096, 0, 1024};
+    callee.uc_link = &caller;
+    makecontext(&callee, computeAside, 0);
+    swapcontext(&caller, &callee);
+    if (fork() == 0) {
+        heavy(10000000);
+        _exit(0);
+    }
+    wait(NULL);
 }
 
 int main(int argc, char** argv)
@@ -88,6 +117,8 @@ int main(int argc, char** argv)
         alternate();
     } else if (strcmp(scenario, "signals") == 0) {
         useSignals();
+    } else if (strcmp(scenario, "tight") == 0) {
+        useTightPlaces();
     } else if (strcmp(scenario, "crooked") == 0) {
         crooked(300000000);
     } else if (strcmp(scenario, "time") == 0) {
