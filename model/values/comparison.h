@@ -18,7 +18,7 @@ namespace warpline::values {
 struct Tolerance {
     std::optional<double> absolute;
     std::optional<double> relative; ///< To the base value's magnitude.
-    std::optional<std::uint64_t> ulps;
+    std::optional<std::uint64_t> ulps; ///< Not for integers.
 };
 
 enum class Verdict : std::uint8_t {
@@ -70,7 +70,7 @@ struct NameSummary {
     std::uint64_t missingChecks = 0;
     std::uint64_t elements = 0;
     std::uint64_t differing = 0;
-    std::uint64_t notANumber = 0;
+    std::uint64_t notANumber = 0; ///< In either run. Two NaN agree.
     std::uint64_t infinite = 0;
     double largestError = 0;
     double largestRelativeError = 0;
@@ -92,6 +92,8 @@ struct ComparisonOptions {
     std::function<void(const CheckResult&)> onCheck; ///< One call at a time, and each rank's in order.
     std::function<void(double)> progress;
     std::stop_token stop;
+    std::function<bool(std::uint32_t)> keepsRank; ///< Empty keeps all.
+    std::function<bool(std::string_view)> keepsName; ///< The same. Called from several threads.
 };
 
 /// `run` is a recording's folder, or a file in it.

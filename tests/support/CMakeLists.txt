@@ -4,4 +4,4 @@ target_link_libraries(warpline_test_main PUBLIC warpline_model Qt6::Test Qt6::Wi
 
 add_library(warpline_test_support INTERFACE)
 target_compile_definitions(warpline_test_support INTERFACE WARPLINE_BINARY_DIR="${PROJECT_BINARY_DIR}")
-target_link_libraries(warpline_test_support INTERFACE warpline_model)
+target_link_libraries(warpline_test_support INTERFACE warpline_model PkgConfig::XXHASH PkgConfig::ZSTD)
