@@ -24,6 +24,6 @@ endfunction()
 add_custom_target(warpline_injected)
 find_package(CUDAToolkit QUIET)
 
-foreach(part IN ITEMS core nvtx mpi cuda openmp openacc opencl kokkos nccl sampling papi archive launch)
+foreach(part IN ITEMS core nvtx mpi cuda openmp openacc opencl kokkos nccl sampling papi values archive launch)
     add_subdirectory(${part})
 endforeach()

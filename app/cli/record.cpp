@@ -7,6 +7,7 @@
 #include "collector/launch/interfaces.h"
 #include "collector/launch/job.h"
 #include "collector/launch/system.h"
+#include "model/values/format.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -188,6 +189,23 @@ void addMeasurementOptions(CLI::App& parser, launch::Settings& settings)
     parser.add_flag("--gpu-power", settings.gpuPower, "Power, clocks and memory of the GPUs in use");
 }
 
+void addValueOptions(CLI::App& parser, launch::Settings& settings)
+{
+    parser.option_defaults()->group("Values, for `warpline compare --values`");
+    std::vector<std::string> names;
+    for (const values::TypeFacts& type : std::span(values::types).subspan(1))
+        names.emplace_back(type.name);
+    parser.add_flag("--values", settings.values, "Save the arrays that the program gives to warpline_check");
+    parser
+        .add_option("--copy-values", settings.copyValues,
+                    "Also save each copy from a GPU to the host, as float, double, ...")
+        ->option_text("TYPE")
+        ->check(CLI::IsMember(names));
+    parser.add_option("--acc-values", settings.accValues, "Also save the data of each OpenACC region, as that type")
+        ->option_text("TYPE")
+        ->check(CLI::IsMember(names));
+}
+
 void addLimitOptions(CLI::App& parser, launch::Settings& settings)
 {
     parser.option_defaults()->group("When to record");
@@ -224,6 +242,7 @@ Action defineRecord(CLI::App& parser)
         ->option_text("table|csv|json");
     addSelectionOptions(parser, *options);
     addMeasurementOptions(parser, settings);
+    addValueOptions(parser, settings);
     addLimitOptions(parser, settings);
     parser.footer(recordHelpFooter);
     return [options](const auto& commandWords) { return runRecord(*options, commandWords); };

@@ -73,6 +73,15 @@ RegionClass classOf(RegionKind kind)
     return {OTF2_PARADIGM_UNKNOWN, OTF2_REGION_ROLE_FUNCTION};
 }
 
+/// <warpline/check.h> and its Fortran twin are inlined into the line that the user wants to see.
+SourceLine lineOfConstruct(SourceLines& lines, std::uint64_t address)
+{
+    const std::vector<SourceFrame> frames = lines.framesAt(address);
+    const auto check = std::ranges::find_if(
+        frames, [](const SourceFrame& frame) { return frame.name.find("warpline_check") != std::string::npos; });
+    return check == frames.end() || check == frames.begin() ? lines.firstLineAt(address) : check[-1].at;
+}
+
 } // namespace
 
 void defineRegions(Recording& recording, CodeNames& code, Otf2Writer& writer)
@@ -86,7 +95,8 @@ void defineRegions(Recording& recording, CodeNames& code, Otf2Writer& writer)
             if (const std::string module(process.text(region.module)); !module.empty()) {
                 SourceLines& lines = code.linesOf(module);
                 const bool isFunction = region.kind == RegionKind::Function;
-                const SourceLine source = isFunction ? lines.lineAt(region.address) : lines.firstLineAt(region.address);
+                const SourceLine source
+                    = isFunction ? lines.lineAt(region.address) : lineOfConstruct(lines, region.address);
                 if (!isFunction)
                     name += " @" + placeInWords(module, lines, region.address, source);
                 defined.file = source.file;

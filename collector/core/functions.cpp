@@ -158,6 +158,11 @@ void closeAbandonedCalls(std::uintptr_t stack, std::uintptr_t site)
 
 constinit std::atomic<std::uint32_t> libraryUnloads;
 
+std::size_t nameFunction(const void* start, std::span<char> name)
+{
+    return guarded([&] { return functionName(symbolAt(start)).copy(name.data(), name.size()); });
+}
+
 void forgetFunctions()
 {
     if (functionTable)

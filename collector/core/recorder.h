@@ -10,6 +10,7 @@
 #include "collector/journal/module_records.h"
 
 #include <ctime>
+#include <span>
 #include <string_view>
 
 #pragma GCC visibility push(default)
@@ -46,6 +47,9 @@ struct CodePlace {
     std::uint64_t address; ///< In the module.
 };
 CodePlace placeOf(const void* code);
+
+/// Writes the symbol of the function that starts there, or else "libm.so.6+0x1a20". Returns the length.
+std::size_t nameFunction(const void* start, std::span<char> name);
 
 /// Rises when a library is unloaded. What was known about an address may then be wrong.
 extern std::atomic<std::uint32_t> libraryUnloads;

@@ -95,6 +95,7 @@ void Session::enable()
         }
     }
     m_calls.enable(m_cupti, m_subscriber, true);
+    m_copyValues = CopyValues::start(m_cupti, m_subscriber);
     const auto timer = [this](std::uint32_t correlation, std::uint64_t start, std::uint64_t end) {
         const std::scoped_lock lock(m_writerMutex);
         m_writer.timeKernel(correlation, start, end);
@@ -146,6 +147,8 @@ void Session::onCallback(CUpti_CallbackDomain domain, CUpti_CallbackId id, const
     const ApiCall api = m_calls.find(domain, id);
     if (collector::hasObservers && api.region != journal::RegionId::None)
         observeCall(call);
+    if (driver && m_copyValues)
+        m_copyValues->onDriverCall(call);
     if (api.dependency)
         m_dependencies.onCall(api, call);
     if (api.waits) {

@@ -3,6 +3,7 @@
 
 #include "collector/cuda/activity_writer.h"
 #include "collector/cuda/buffer_pool.h"
+#include "collector/cuda/copy_values.h"
 #include "collector/cuda/counters/gpu_counters.h"
 #include "collector/cuda/dependencies.h"
 
@@ -61,6 +62,7 @@ private:
     BufferPool m_buffers;
     Dependencies m_dependencies{m_cupti};
     GpuCounters* m_counters = nullptr;
+    std::optional<CopyValues> m_copyValues;
 
     std::mutex m_writerMutex; ///< Never held while CUPTI is asked to flush.
     ActivityWriter m_writer{m_calls};

@@ -38,4 +38,8 @@ inline constexpr const char* kernelCounters = "WARPLINE_KERNEL_COUNTERS";
 /// If 1, the power, clocks and memory of the GPUs in use are read.
 inline constexpr const char* gpuPower = "WARPLINE_GPU_POWER";
 
+/// The name of a type, as which each copy to the host, or the data of each OpenACC region, is saved. Unset is never.
+inline constexpr const char* copyValues = "WARPLINE_COPY_VALUES";
+inline constexpr const char* accValues = "WARPLINE_ACC_VALUES";
+
 } // namespace warpline::environment

@@ -6,6 +6,7 @@
 #include "collector/launch/system.h"
 #include "model/report/units.h"
 #include "model/trace/errors.h"
+#include "model/values/format.h"
 
 #include <fmt/format.h>
 #include <re2/re2.h>
@@ -124,6 +125,9 @@ void closeRecording(const Settings& settings, OutputFolder& folder, std::vector<
     notes.insert(notes.end(), summary.notes.begin(), summary.notes.end());
     if (written)
         addUnavailableInterfaces(settings, summary, notes);
+    if (written && isRecorded(findInterface("values"), settings) && !exists(folder.path() / values::folderName))
+        notes.emplace_back(
+            "No values were saved: the program made no check, copy to the host or OpenACC region that was asked for.");
     for (const std::string& note : notes)
         tell(note);
     if (written)

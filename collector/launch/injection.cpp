@@ -85,6 +85,8 @@ void Injection::addSettings(const Settings& settings)
     variables[environment::counters] = fmt::to_string(fmt::join(settings.counters, ","));
     variables[environment::gpuCounters] = fmt::to_string(fmt::join(settings.gpuCounters, ","));
     variables[environment::kernelCounters] = fmt::to_string(fmt::join(settings.kernelCounters, ","));
+    variables[environment::copyValues] = settings.copyValues;
+    variables[environment::accValues] = settings.accValues;
     variables[environment::gpuPower] = settings.gpuPower ? "1" : "";
 
     const Nanoseconds from = std::chrono::system_clock::now().time_since_epoch() + settings.delay;

@@ -87,6 +87,7 @@ std::span<const Interface> allInterfaces()
         gpuCountersInterface(),
         kernelCountersInterface(),
         gpuPowerInterface(),
+        valuesInterface(),
     };
     return interfaces;
 }
@@ -120,6 +121,8 @@ void checkInterfaces(const Settings& settings)
         if (recorded && interface.counters)
             checkCounterNames(interface, settings);
     }
+    if (!settings.copyValues.empty() && !isRecorded(findInterface("cuda"), settings))
+        throw Error("--copy-values asks for what --without leaves out. Drop one of them.");
     if (!settings.gpuCounters.empty() && !settings.kernelCounters.empty())
         throw Error("A GPU cannot serve --gpu-counters and --kernel-counters at once. Record two runs.");
 }

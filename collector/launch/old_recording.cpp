@@ -5,12 +5,14 @@
 #include "collector/launch/heartbeat.h"
 #include "model/trace/errors.h"
 #include "model/trace/file.h"
+#include "model/values/format.h"
 
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <re2/re2.h>
 #include <sys/file.h>
 
+#include <algorithm>
 #include <vector>
 
 namespace warpline::launch {
@@ -47,6 +49,24 @@ std::vector<std::filesystem::path> archiveFiles(const std::filesystem::path& fol
     return files;
 }
 
+/// Anything else in that folder may be the user's, and stays.
+std::vector<std::filesystem::path> valueFiles(const std::filesystem::path& folder)
+{
+    std::vector<std::filesystem::path> files;
+    if (!is_directory(symlink_status(folder / values::folderName)))
+        return files;
+    bool alone = true;
+    for (const auto& entry : std::filesystem::directory_iterator(folder / values::folderName)) {
+        if (entry.is_regular_file() && entry.path().extension() == values::extension)
+            files.push_back(entry.path());
+        else
+            alone = false;
+    }
+    if (alone && !files.empty())
+        files.push_back(folder / values::folderName);
+    return files;
+}
+
 bool isBeingWritten(const std::filesystem::path& journals)
 {
     const File marker(journals / journal::markerName, O_RDWR | O_CLOEXEC);
@@ -74,7 +94,8 @@ void removeOldRecording(const std::filesystem::path& folder, bool force)
         throw Error(fmt::format("{} is still being recorded into. Wait for that run, or choose another folder with -o.",
                                 folder.string()));
     }
-    const std::vector<std::filesystem::path> files = archiveFiles(folder);
+    std::vector<std::filesystem::path> files = archiveFiles(folder);
+    std::ranges::copy(valueFiles(folder), std::back_inserter(files));
     if (!force && (hasJournals || !files.empty())) {
         throw Error(
             fmt::format("{} already holds a recording. Replace it with --force, or choose another folder with -o.",

@@ -26,6 +26,9 @@ struct Settings {
     std::vector<std::string> gpuCounters;
     std::vector<std::string> kernelCounters;
     bool gpuPower = false;
+    bool values = false;
+    std::string copyValues; ///< The name of a type, like `accValues`, or empty.
+    std::string accValues;
     std::uint64_t maxBytes = 0; ///< 0 is no limit.
     Nanoseconds delay{};
     Nanoseconds duration{}; ///< 0 is no limit.

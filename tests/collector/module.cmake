@@ -1,4 +1,4 @@
-foreach(folder IN ITEMS openmp openacc opencl kokkos sampling cuda)
+foreach(folder IN ITEMS openmp openacc opencl kokkos sampling values cuda)
     add_dependencies(${target} warpline_programs_${folder})
 endforeach()
 target_compile_definitions(${target} PRIVATE WARPLINE_PROGRAMS_DIR="${PROJECT_SOURCE_DIR}/tests/programs")

@@ -19,5 +19,6 @@ Interface papiInterface();
 Interface gpuCountersInterface();
 Interface kernelCountersInterface();
 Interface gpuPowerInterface();
+Interface valuesInterface();
 
 } // namespace warpline::launch
