@@ -97,6 +97,16 @@ private slots:
         QCOMPARE(compare(run, {"run", "changed", "--values"}).first({"name", "element"}), "large 299999");
     }
 
+    // Each released format has the files of values-kinds in stored/. Never replace one.
+    void valuesOfAnEarlierReleaseAreReadWhole()
+    {
+        RecordingFixture run;
+        save(run, "run", {m_kinds});
+        const Outcome outcome = compare(run, {WARPLINE_STORED_VALUES "-version-1", "run", "--values"});
+        QCOMPARE(outcome.status, 0);
+        QCOMPARE(rowWhere(outcome.result["summary"].toArray(), "name", "large")["elements"].toInt(), 300000);
+    }
+
     void whatWasNotSavedNeverPasses()
     {
         RecordingFixture run;
@@ -119,7 +129,7 @@ private slots:
         const Outcome planted = compare(run, {"base", "plant", "--values"});
         QCOMPARE(planted.result["summary"].toArray().size(), 3);
         QVERIFY(planted.first({"name"}).startsWith("main._omp_fn.1"));
-        QCOMPARE(planted.first({"occurrence", "element"}), "2 500");
+        QCOMPARE(planted.first({"occurrence", "element", "place"}), "2 500 stale.c:20");
     }
 
     void catchesAMissingUpdateOnAGpu()
@@ -132,7 +142,7 @@ private slots:
         const Outcome stale = compare(run, {"--openacc", "double", "--", program, "forget"});
         QCOMPARE(stale.status, 1);
         QVERIFY(stale.first({"name"}).startsWith("main._omp_fn.1"));
-        QCOMPARE(stale.first({"occurrence", "element"}), "2 500");
+        QCOMPARE(stale.first({"occurrence", "element", "place"}), "2 500 stale.c:20");
     }
 
     void readsDeviceMemoryAndCopies()

@@ -11,7 +11,7 @@ int main(int argc, char** argv)
     double* flux = calloc(1000, sizeof(double));
 #pragma acc enter data copyin(field[:1000], flux[:1000])
     for (int step = 0; step < 3; ++step) {
-#pragma acc parallel loop
+#pragma acc parallel loop present(field[:1000])
         for (int i = 0; i < 1000; ++i)
             field[i] += i;
 #pragma acc update host(field[:1000])
