@@ -41,6 +41,9 @@ QScrollBar::add-page, QScrollBar::sub-page { background: none; }
 QCheckBox::indicator:unchecked, QTreeView::indicator:unchecked {
     background: @base; border: 1px solid @handle; width: 12px; height: 12px; }
 QToolTip { background: @base; color: @text; border: 1px solid @border; padding: 3px; }
+QTabBar[role="pages"]::tab { color: @muted; font-weight: 600; padding: 2px 8px; border-bottom: 2px solid transparent; }
+QTabBar[role="pages"]::tab:hover { color: @text; }
+QTabBar[role="pages"]::tab:selected { color: @text; border-bottom-color: @accent; }
 [role="page"] { background: @base; }
 [role="card"] { background: @base; border: 1px solid @border; }
 [role="body"] { background: @base; border: 1px solid @border; border-top: none; }
@@ -52,6 +55,7 @@ QToolButton[role="offer"]:hover { background: @accent; color: @base; }
 [role="heading"] { font-weight: 600; }
 [role="muted"] { color: @muted; }
 [role="warning"] { color: @warning; }
+[role="alarm"] { color: @warning; font-weight: 600; }
 [role="link"] { color: @accent; }
 [role="link"]:hover, [role="link"]:focus { text-decoration: underline; }
 QToolButton[role="flat"], QToolButton[role="warning"] { border: none; border-radius: 3px; padding: 0 3px; }

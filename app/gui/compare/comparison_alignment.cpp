@@ -1,7 +1,9 @@
 // Choosing the two instants that the comparison puts above each other.
 #include "app/gui/compare/comparison_view.h"
+#include "app/gui/compare/value_findings.h"
 #include "model/report/units.h"
 #include "views/core/text.h"
+#include "views/core/time_axis.h"
 #include "views/time_charts/name_picker.h"
 
 #include <algorithm>
@@ -33,6 +35,35 @@ void ComparisonView::align(std::array<Nanoseconds, 2> anchors, const QString& by
 void ComparisonView::alignByStart()
 {
     align({}, "start");
+}
+
+void ComparisonView::showCheck(const CheckContext& check, const QString& name)
+{
+    Nanoseconds before{};
+    Nanoseconds after{};
+    for (const std::size_t side : {0, 1}) {
+        const std::optional<Call>& call = check.calls[side];
+        if (!call) {
+            m_states[side].clearSelection();
+            continue;
+        }
+        m_states[side].select(call->id);
+        emit m_states[side].revealRequested(call->id.lane);
+        const auto& forerunner = check.forerunners[side];
+        const Nanoseconds lead
+            = forerunner ? call->start - forerunner->call.start : m_states[side].definitions().duration / 20;
+        before = std::max({before, lead, call->duration()});
+        after = std::max(after, call->duration());
+    }
+    if (!check.calls[0] && !check.calls[1])
+        return;
+    // The runs reach a check at different times, so one range shows both only once they are aligned.
+    if (check.calls[0] && check.calls[1])
+        align({check.calls[0]->start, check.calls[1]->start}, "check " + name);
+    const std::size_t side = check.calls[1] ? 1 : 0;
+    const Nanoseconds start = check.calls[side]->start - m_zoom.anchor(side);
+    const Nanoseconds margin = (before + after) / 5 + shortestRange;
+    m_zoom.zoomTo({start - before - margin, start + after + margin});
 }
 
 void ComparisonView::alignByMarker()

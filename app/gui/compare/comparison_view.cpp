@@ -2,12 +2,15 @@
 
 #include "app/gui/appearance.h"
 #include "app/gui/compare/run_strip.h"
+#include "app/gui/compare/values_view.h"
 #include "model/export/comparison_table.h"
 #include "views/core/text.h"
 #include "views/timeline/row_labels.h"
 
 #include <QBoxLayout>
 #include <QLabel>
+#include <QStackedWidget>
+#include <QTabBar>
 
 #include <algorithm>
 
@@ -15,7 +18,7 @@ namespace warpline {
 
 namespace {
 
-QWidget* createComparisonCard(const QString& title, QLabel* note, QWidget* body)
+QWidget* createComparisonCard(QWidget* title, QLabel* note, QWidget* body)
 {
     auto* card = new QFrame;
     card->setProperty("role", "card");
@@ -23,8 +26,9 @@ QWidget* createComparisonCard(const QString& title, QLabel* note, QWidget* body)
     auto* bar = new QHBoxLayout;
     bar->setContentsMargins(line * 2 / 3, line / 4, line / 2, line / 4);
     bar->setSpacing(line / 2);
-    bar->addWidget(plainLabel(title, "heading"));
+    bar->addWidget(title);
     bar->addWidget(note, 1);
+    bar->addStretch();
     note->setMinimumWidth(1);
     auto* layout = new QVBoxLayout(card);
     layout->setContentsMargins({});
@@ -51,7 +55,8 @@ QString describeComparedRun(const ViewState& state, const QString& title)
 
 } // namespace
 
-ComparisonView::ComparisonView(const std::array<Scene, 2>& scenes, const std::array<QString, 2>& titles, Pairs pairs)
+ComparisonView::ComparisonView(const std::array<Scene, 2>& scenes, const std::array<QString, 2>& titles, Pairs pairs,
+                               const ValuePaths& valuePaths)
     : QSplitter(Qt::Vertical)
     , m_states{ViewState(scenes[0]), ViewState(scenes[1])}
     , m_pairs(std::move(pairs))
@@ -70,8 +75,9 @@ ComparisonView::ComparisonView(const std::array<Scene, 2>& scenes, const std::ar
     }
     m_summary->setObjectName("differenceSummary");
     m_summary->setWordWrap(true);
-    addWidget(createComparisonCard("Differences", m_summary, m_list));
-    setSizes({1000, 1000, 1000});
+    addWidget(valuePaths ? createCardWithValues(*valuePaths)
+                         : createComparisonCard(plainLabel("Differences", "heading"), m_summary, m_list));
+    setSizes({1000, 1000, valuePaths ? 2200 : 1000});
 
     for (const Job* job : {&m_tableJob, &m_callJob, &m_alignJob})
         connect(job, &Job::failed, this, &ComparisonView::failed);
@@ -85,9 +91,9 @@ ComparisonView::ComparisonView(const std::array<Scene, 2>& scenes, const std::ar
 
 ComparisonView::~ComparisonView()
 {
-    // The panels refer to the members, so they must go first.
+    // The panels refer to the members, so they must go first, and the values before the timelines that they mark.
     while (count() > 0)
-        delete widget(0);
+        delete widget(count() - 1);
 }
 
 QWidget* ComparisonView::createRunCard(std::size_t side, const QString& title, int gutter)
@@ -96,7 +102,27 @@ QWidget* ComparisonView::createRunCard(std::size_t side, const QString& title, i
     QLabel* note = plainLabel(describeComparedRun(m_states[side], title), "muted");
     connect(&m_states[side], &ViewState::selectionChanged, note,
             [this, side, title, note] { note->setText(describeComparedRun(m_states[side], title)); });
-    return createComparisonCard(side == 0 ? "Base" : "New", note, m_strips[side]);
+    return createComparisonCard(plainLabel(side == 0 ? "Base" : "New", "heading"), note, m_strips[side]);
+}
+
+QWidget* ComparisonView::createCardWithValues(const std::array<std::filesystem::path, 2>& paths)
+{
+    auto* pages = new QStackedWidget;
+    pages->addWidget(new ValuesView(*this, paths));
+    pages->addWidget(m_list);
+    auto* tabs = new QTabBar;
+    tabs->setProperty("role", "pages");
+    tabs->setDrawBase(false);
+    tabs->setExpanding(false);
+    tabs->setUsesScrollButtons(false);
+    tabs->addTab("Values");
+    tabs->addTab("Times");
+    connect(tabs, &QTabBar::currentChanged, pages, [this, pages](int page) {
+        pages->setCurrentIndex(page);
+        m_summary->setVisible(pages->currentWidget() == m_list);
+    });
+    m_summary->hide();
+    return createComparisonCard(tabs, m_summary, pages);
 }
 
 ComparedRuns ComparisonView::visibleRuns() const

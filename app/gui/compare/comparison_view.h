@@ -11,6 +11,7 @@ class QLabel;
 namespace warpline {
 
 class RunStrip;
+struct CheckContext;
 
 class ComparisonView : public QSplitter {
     Q_OBJECT
@@ -18,8 +19,12 @@ class ComparisonView : public QSplitter {
 public:
     using Pairs = std::shared_ptr<const std::vector<FunctionPair>>;
 
+    /// Those of the runs, if both saved values.
+    using ValuePaths = std::optional<std::array<std::filesystem::path, 2>>;
+
     /// `titles` tell the runs apart, even if their traces have one name.
-    ComparisonView(const std::array<Scene, 2>& scenes, const std::array<QString, 2>& titles, Pairs pairs);
+    ComparisonView(const std::array<Scene, 2>& scenes, const std::array<QString, 2>& titles, Pairs pairs,
+                   const ValuePaths& valuePaths);
     ~ComparisonView() override;
 
     ViewState& state(std::size_t side) { return m_states[side]; }
@@ -33,12 +38,16 @@ public:
     void alignByMarker();
     void alignByFunction();
 
+    /// Selects a check, aligns the runs by it, and zooms to it with what came before it.
+    void showCheck(const CheckContext& check, const QString& name);
+
 signals:
     void aligned(const QString& by);
     void failed(const warpline::Failure& failure);
 
 private:
     QWidget* createRunCard(std::size_t side, const QString& title, int gutter);
+    QWidget* createCardWithValues(const std::array<std::filesystem::path, 2>& paths);
     ComparedRuns visibleRuns() const;
     void refreshTable();
     void showComparison(RunComparison comparison);

@@ -5,6 +5,7 @@
 #include "app/gui/opening.h"
 #include "app/gui/pages.h"
 #include "app/gui/settings.h"
+#include "model/values/comparison.h"
 #include "views/core/text.h"
 
 #include <QApplication>
@@ -22,6 +23,7 @@ namespace {
 struct OpenedRuns {
     std::vector<Trace> traces;
     ComparisonView::Pairs pairs;
+    ComparisonView::ValuePaths valuePaths;
 };
 
 QString comparedPath(const TraceRequest& request)
@@ -48,6 +50,9 @@ OpenedRuns openComparedRuns(const ComparisonWindow::Requests& requests, LoadingP
     }
     runs.pairs = std::make_shared<const std::vector<FunctionPair>>(
         pairFunctions(runs.traces[0].definitions(), runs.traces[1].definitions()));
+    const std::array paths{requests[0].paths.front(), requests[1].paths.front()};
+    if (values::hasValues(paths[0]) && values::hasValues(paths[1]))
+        runs.valuePaths = paths;
     return runs;
 }
 
@@ -112,20 +117,21 @@ void ComparisonWindow::load(const Requests& requests)
     for (QAction* action : m_viewActions)
         action->setEnabled(false);
     // The job is a member, so its work ends before the page goes.
-    m_openJob.start([requests, page = m_loadingPage](
-                        const std::stop_token& stop) { return openComparedRuns(requests, page, stop); },
-                    [this, requests](const OpenedRuns& runs) {
-                        const auto scene = [&](std::size_t side) {
-                            return Scene(runs.traces[side], themeOnShow(), QApplication::font());
-                        };
-                        const auto label = [&](std::size_t side) {
-                            return displayText(recentTraceLabel(comparedPath(requests[side])).toStdString());
-                        };
-                        m_requests = requests;
-                        setWindowTitle(displayText(runs.traces[0].definitions().title, 60) + " → "
-                                       + displayText(runs.traces[1].definitions().title, 60) + " – Warpline");
-                        showView(new ComparisonView({scene(0), scene(1)}, {label(0), label(1)}, runs.pairs));
-                    });
+    m_openJob.start(
+        [requests, page = m_loadingPage](const std::stop_token& stop) {
+            return openComparedRuns(requests, page, stop);
+        },
+        [this, requests](const OpenedRuns& runs) {
+            const auto scene
+                = [&](std::size_t side) { return Scene(runs.traces[side], themeOnShow(), QApplication::font()); };
+            const auto label = [&](std::size_t side) {
+                return displayText(recentTraceLabel(comparedPath(requests[side])).toStdString());
+            };
+            m_requests = requests;
+            setWindowTitle(displayText(runs.traces[0].definitions().title, 60) + " → "
+                           + displayText(runs.traces[1].definitions().title, 60) + " – Warpline");
+            showView(new ComparisonView({scene(0), scene(1)}, {label(0), label(1)}, runs.pairs, runs.valuePaths));
+        });
 }
 
 void ComparisonWindow::showView(ComparisonView* view)

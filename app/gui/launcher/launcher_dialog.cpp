@@ -24,7 +24,7 @@ LauncherDialog::LauncherDialog(QWidget* parent)
     layout->addLayout(m_pages);
     m_pages->addWidget(m_setup);
     m_pages->addWidget(m_run);
-    resize(QSize(76 * line, 40 * line).boundedTo(screen()->availableSize() * 0.92));
+    resize(QSize(76 * line, 43 * line).boundedTo(screen()->availableSize() * 0.92));
 
     connect(m_setup, &SetupPage::recordRequested, this, &LauncherDialog::record);
     connect(m_setup, &SetupPage::closeRequested, this, &LauncherDialog::reject);

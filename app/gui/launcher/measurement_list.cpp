@@ -36,6 +36,7 @@ MeasurementList::MeasurementList(RunRequest& request)
     addCounters("gpu-counters", &RunRequest::gpuCounters, "default", "Over time: default, or names");
     addCounters("kernel-counters", &RunRequest::kernelCounters, "default", "Per kernel: default, or names");
     addSwitch("gpu-power", &RunRequest::gpuPower, plainLabel("With clocks and memory", "muted"));
+    addSwitch("values", &RunRequest::values, plainLabel("Of warpline_check, to compare runs", "muted"));
 
     m_note->setWordWrap(true);
     m_grid->addWidget(m_note, m_grid->rowCount(), 0, 1, 2);

@@ -1,4 +1,4 @@
-// The choices that are off by default: sampling, counters and GPU power.
+// The choices that are off by default: sampling, counters, GPU power and values.
 #pragma once
 
 #include "app/gui/launcher/interface_offer.h"

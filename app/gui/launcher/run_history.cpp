@@ -39,6 +39,7 @@ void visitStoredFields(Request& run, Visit visit)
     visit("gpuCounters", run.gpuCounters);
     visit("kernelCounters", run.kernelCounters);
     visit("gpuPower", run.gpuPower);
+    visit("values", run.values);
 }
 
 } // namespace

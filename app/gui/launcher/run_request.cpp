@@ -77,6 +77,8 @@ QStringList measurementArguments(const RunRequest& request)
     addList("--kernel-counters", request.kernelCounters);
     if (request.gpuPower)
         words << "--gpu-power";
+    if (request.values)
+        words << "--values";
     return words;
 }
 
@@ -123,6 +125,8 @@ QStringList RunRequest::measurements() const
         names << "kernel-counters";
     if (gpuPower)
         names << "gpu-power";
+    if (values)
+        names << "values";
     return names;
 }
 

@@ -27,6 +27,7 @@ struct RunRequest {
     QString gpuCounters;
     QString kernelCounters;
     bool gpuPower = false;
+    bool values = false;
 
     bool operator==(const RunRequest&) const = default;
 

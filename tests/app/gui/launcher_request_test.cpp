@@ -102,11 +102,11 @@ private slots:
         const auto options = [](const RunRequest& run) { return run.recordArguments(false).mid(3).join(' '); };
         RunRequest run{.program = "sh", .folder = "/", .sampleRate = 250, .counters = " , "};
         QCOMPARE(options(run), "-- sh");
-        run.sample = run.gpuPower = true;
+        run.sample = run.gpuPower = run.values = true;
         run.counters = "A, perf::B,";
         run.gpuCounters = "default";
         QCOMPARE(options(run),
-                 "--sample --sample-rate 250 --counters A,perf::B --gpu-counters default --gpu-power -- sh");
+                 "--sample --sample-rate 250 --counters A,perf::B --gpu-counters default --gpu-power --values -- sh");
         const RunRequest other{.program = "sh", .folder = "/", .sample = true, .kernelCounters = "x,y"};
         QCOMPARE(options(other), "--sample --kernel-counters x,y -- sh");
         rememberRun(run);
