@@ -1,5 +1,6 @@
 // `warpline compare`: what changed between two runs, and a check on it for a user's CI.
 #include "app/cli/command.h"
+#include "app/cli/compare_values.h"
 #include "app/cli/window.h"
 #include "model/export/comparison_table.h"
 #include "model/export/output_file.h"
@@ -18,9 +19,13 @@ constexpr const char* compareHelpFooter = R"(Examples:
   warpline compare before/ after/                                    what changed, the largest change first
   warpline compare before/ after/ --fail-above 5%                    fail if the run takes over 5% longer
   warpline compare before/ after/ --fail-above 5% --match '^solve$'  fail if that function does
+  warpline compare before/ after/ --values --rel 1e-12               where the saved values first diverge
+  warpline compare --openacc double -o runs -- ./app                 the same for the CPU and the GPU; -o is a folder
 
 Times of functions are exclusive and summed over ranks, or per rank if the rank counts differ.
-Exit status: 0 done; 1 slower than --fail-above allows; 2 bad usage, unreadable input or nothing to compare.)";
+Values agree if any tolerance that is given allows it; with none they must be equal.
+Exit status: 0 done; 1 slower than --fail-above allows, or values diverge; 2 bad usage, unreadable or damaged input,
+or nothing to compare.)";
 
 struct CompareOptions {
     std::array<std::string, 2> paths;
@@ -29,6 +34,7 @@ struct CompareOptions {
     std::optional<std::string> failAbove;
     OutputOptions output;
     ScopeOptions scope;
+    ValueOptions values;
 };
 
 /// Without the names to hide that only the other run has.
@@ -129,8 +135,18 @@ bool passesTimeCheck(const RunComparison& comparison, double limit, const std::s
     return false;
 }
 
-int runCompare(const CompareOptions& options)
+int runCompare(const CompareOptions& options, const std::vector<std::string>& command)
 {
+    if (!options.values.openAccType.empty())
+        return runOpenAccComparison(options.paths[0].empty() ? command : std::vector<std::string>(), options.values,
+                                    options.output, options.scope);
+    if (options.paths[1].empty())
+        throw Error(
+            fmt::format("{} is required. See `warpline compare --help`.", options.paths[0].empty() ? "BASE" : "NEW"));
+    if (options.values.values)
+        return runValueComparison(options.paths, options.values, options.output, options.scope);
+    if (!options.values.firstSetting.empty())
+        throw Error(fmt::format("{} requires --values or --openacc.", options.values.firstSetting));
     if (options.window) {
         if (!options.scope.empty())
             throw Error(fmt::format("{} does not apply to --window.", options.scope.begin()->first));
@@ -159,11 +175,8 @@ Action defineCompare(CLI::App& parser)
 {
     auto options = std::make_shared<CompareOptions>();
     const auto isNamed = [](const std::string& name) { return std::string(name.empty() ? "the name is empty" : ""); };
-    parser.add_option("BASE", options->paths[0], "The trace to compare with")
-        ->type_name("")
-        ->required()
-        ->check(isNamed);
-    parser.add_option("NEW", options->paths[1], "The trace to judge")->type_name("")->required()->check(isNamed);
+    parser.add_option("BASE", options->paths[0], "The trace to compare with")->type_name("")->check(isNamed);
+    parser.add_option("NEW", options->paths[1], "The trace to judge")->type_name("")->check(isNamed);
     addAlignFlag(parser, options->align);
     const auto takeLimit = [options](const std::string& text) { options->failAbove = text; };
     CLI::Option* limit = parser.add_option_function<std::string>(
@@ -174,9 +187,10 @@ Action defineCompare(CLI::App& parser)
         ->excludes(limit)
         ->excludes("--output")
         ->excludes("--format");
+    addValueOptions(parser, options->values);
     addScopeOptions(parser, options->scope);
     parser.footer(compareHelpFooter);
-    return [options](const auto&) { return runCompare(*options); };
+    return [options](const auto& command) { return runCompare(*options, command); };
 }
 
 } // namespace warpline

@@ -72,7 +72,9 @@ bool RankReader::readCheck()
     if (width == 0 || header.count > UINT64_MAX / width)
         return false;
     const char* text = reinterpret_cast<const char*>(bytes + sizeof header);
-    m_check.name = validText({text, header.nameBytes});
+    m_check.name.assign(text, header.nameBytes);
+    if (std::ranges::any_of(m_check.name, [](unsigned char byte) { return byte >= 0x80; }))
+        m_check.name = validText(m_check.name);
     m_check.path.assign(text + header.nameBytes, header.pathBytes);
     return true;
 }

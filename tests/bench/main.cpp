@@ -1,9 +1,10 @@
-// warpline_bench [--events=N] [--kineto=BYTES] [--recording] [TRACE...] [Google Benchmark's options].
+// warpline_bench [--events=N] [--kineto=BYTES] [--values=BYTES] [--recording] [TRACE...] [Google Benchmark's options].
 #include "tests/bench/frame_bench.h"
 #include "tests/bench/kineto_trace.h"
 #include "tests/bench/model_bench.h"
 #include "tests/bench/recording_bench.h"
 #include "tests/bench/synthetic_trace.h"
+#include "tests/bench/values_bench.h"
 #include "tests/bench/window_bench.h"
 #include "tests/support/scratch.h"
 
@@ -16,10 +17,12 @@ namespace {
 
 void printBenchUsage()
 {
-    fmt::print("Usage: ./dev bench [--events=N] [--kineto=BYTES] [--recording] [TRACE...] [OPTIONS]\n\n"
-               "Without a TRACE it generates three in $TMPDIR, of N events each; the default is 1e7.\n"
-               "With --kineto it generates PyTorch traces of BYTES and of a tenth of that, and only opens them.\n"
-               "With --recording it measures only what recording costs a program.\n\n");
+    fmt::print(
+        "Usage: ./dev bench [--events=N] [--kineto=BYTES] [--values=BYTES] [--recording] [TRACE...] [OPTIONS]\n\n"
+        "Without a TRACE it generates three in $TMPDIR, of N events each; the default is 1e7.\n"
+        "With --kineto it generates PyTorch traces of BYTES and of a tenth of that, and only opens them.\n"
+        "With --values it generates captures of BYTES each, and only compares them.\n"
+        "With --recording it measures only what recording costs a program.\n\n");
     benchmark::PrintDefaultHelp();
 }
 
@@ -53,6 +56,7 @@ void runBenchmarks(const std::vector<std::string>& arguments)
 {
     std::uint64_t events = 10'000'000;
     std::uint64_t kinetoBytes = 0;
+    std::uint64_t valueBytes = 0;
     bool onlyRecording = false;
     std::vector<std::filesystem::path> traces;
     for (const std::string& argument : arguments) {
@@ -60,6 +64,8 @@ void runBenchmarks(const std::vector<std::string>& arguments)
             events = numberInOption(argument);
         else if (argument.starts_with("--kineto="))
             kinetoBytes = std::max<std::uint64_t>(numberInOption(argument), 10'000'000);
+        else if (argument.starts_with("--values="))
+            valueBytes = std::max<std::uint64_t>(numberInOption(argument), 10'000'000);
         else if (argument == "--recording")
             onlyRecording = true;
         else if (argument.starts_with("-"))
@@ -72,7 +78,12 @@ void runBenchmarks(const std::vector<std::string>& arguments)
 
     const test::ScratchFolder folder;
     const test::ScratchCache cache;
-    if (onlyRecording || (traces.empty() && kinetoBytes == 0))
+    if (valueBytes > 0) {
+        // Some register themselves, and would count towards the peak memory.
+        benchmark::ClearRegisteredBenchmarks();
+        registerValueBenchmarks(folder.path(), valueBytes);
+    }
+    if (onlyRecording || (traces.empty() && kinetoBytes == 0 && valueBytes == 0))
         registerRecordingBenchmarks(folder.path());
     if (kinetoBytes > 0) {
         for (const std::uint64_t bytes : {kinetoBytes / 10, kinetoBytes}) {
@@ -81,7 +92,7 @@ void runBenchmarks(const std::vector<std::string>& arguments)
             writeKinetoTrace(folder / (label + ".json"), bytes);
             registerOpenBenchmarks(label, folder / (label + ".json"), cache.path());
         }
-    } else if (traces.empty() && !onlyRecording) {
+    } else if (traces.empty() && !onlyRecording && valueBytes == 0) {
         fmt::print(stderr, "Generating three traces of {} events\n", events);
         writeStencilTrace(traces.emplace_back(folder / "stencil-16"), 16, events);
         writeStencilTrace(traces.emplace_back(folder / "stencil-64"), 64, events);
