@@ -24,7 +24,7 @@ constexpr std::size_t valueRankLimit = 1 << 24;
 
 template <class Number>
 void addValueSetting(CLI::App& parser, ValueOptions& options, const char* name, Number least, const char* help,
-                     std::function<void(Number)> take)
+                     const std::function<void(Number)>& take)
 {
     constexpr bool whole = std::is_integral_v<Number>;
     const auto convert = [=, &options](const std::string& text) {

@@ -125,9 +125,12 @@ void closeRecording(const Settings& settings, OutputFolder& folder, std::vector<
     notes.insert(notes.end(), summary.notes.begin(), summary.notes.end());
     if (written)
         addUnavailableInterfaces(settings, summary, notes);
-    if (written && isRecorded(findInterface("values"), settings) && !exists(folder.path() / values::folderName))
-        notes.emplace_back(
-            "No values were saved: the program made no check, copy to the host or OpenACC region that was asked for.");
+    if (written && isRecorded(findInterface("values"), settings)) {
+        notes.emplace_back(exists(folder.path() / values::folderName)
+                               ? "Values were saved. Compare two such runs with: warpline compare BASE NEW --values"
+                               : "No values were saved: the program made no check, copy to the host or OpenACC region "
+                                 "that was asked for.");
+    }
     for (const std::string& note : notes)
         tell(note);
     if (written)

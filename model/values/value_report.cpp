@@ -2,6 +2,7 @@
 
 #include "model/report/cells.h"
 #include "model/report/units.h"
+#include "model/trace/names.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -134,6 +135,20 @@ std::string_view verdictInWords(Verdict verdict)
     }
 }
 
+/// A framework's path fills a screen. CSV and JSON have all of it.
+std::string innermostCalls(std::string_view path)
+{
+    constexpr int shown = 4;
+    std::string calls;
+    for (int count = 0; count < shown && !path.empty(); ++count) {
+        const std::size_t start = path.rfind(';') + 1;
+        const std::string_view call = path.substr(start);
+        calls.insert(0, shortened(call) + (calls.empty() ? "" : " > "));
+        path = path.substr(0, start == 0 ? 0 : start - 1);
+    }
+    return (path.empty() ? "" : "... > ") + calls;
+}
+
 void writeFirstDivergence(std::ostream& out, const Difference& first, const DivergenceContext& context)
 {
     out << fmt::format("First divergence: '{}', occurrence {}, rank {}{}: {}.\n", printable(first.key.name),
@@ -146,7 +161,7 @@ void writeFirstDivergence(std::ostream& out, const Difference& first, const Dive
     line("base", first.base);
     line("new", first.other);
     line("at", context.place);
-    line("call path", first.path);
+    line("call path", innermostCalls(first.path));
     line("after", context.forerunner);
 }
 

@@ -100,6 +100,8 @@ void runBenchmarks(const std::vector<std::string>& arguments)
     }
     for (const std::filesystem::path& path : traces)
         registerTrace(path, cache.path());
+    if (benchmark::GetBenchmarkFilter().empty() && (onlyRecording || valueBytes > 0))
+        benchmark::SetBenchmarkFilter("^(recording|values)/");
     benchmark::RunSpecifiedBenchmarks();
     benchmark::ClearRegisteredBenchmarks();
 }

@@ -269,6 +269,11 @@ private slots:
             writeValueComparison(out, format, runs.compare(), {"solver.c:12", "kernel relax"});
             return out.str();
         };
+        values::ValueComparison deep = runs.compare();
+        deep.differences[0].path = "main;a;b;c;solver::relax(int);copy";
+        std::ostringstream words;
+        writeValueComparison(words, TableFormat::Text, deep, {});
+        VERIFY_CONTAINS(words.str(), "call path  ... > b > c > relax > copy\n");
         VERIFY_CONTAINS(report(TableFormat::Text), "'=x\\x1b', occurrence 1, rank 0, element 0");
         VERIFY_CONTAINS(report(TableFormat::Csv), "\r\n'=x");
         VERIFY_CONTAINS(report(TableFormat::Csv), ",1,value,1,0,0,-0.1,-0.10000000000000002,");

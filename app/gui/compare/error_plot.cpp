@@ -141,11 +141,11 @@ void ErrorPlot::paintEvent(QPaintEvent*)
     const Scene& scene = m_state.scene();
     QPainter painter(this);
     painter.fillRect(rect(), scene.theme.base());
-    QRectF heading(scene.line() / 2, 0, width() - scene.line(), scene.line() * 1.6);
+    QRectF heading(scene.line() / 2.0, 0, width() - scene.line(), scene.line() * 1.6);
     painter.setFont(scene.font);
     painter.setPen(scene.theme.text());
     drawElided(painter, heading, m_picture.title);
-    heading.setLeft(heading.left() + painter.fontMetrics().horizontalAdvance(m_picture.title) + scene.line() / 2);
+    heading.setLeft(heading.left() + painter.fontMetrics().horizontalAdvance(m_picture.title) + scene.line() / 2.0);
     painter.setPen(scene.theme.muted());
     drawElided(painter, heading, m_picture.note);
     if (m_picture.points.empty())
