@@ -77,6 +77,19 @@ values::DivergenceContext contextOfDivergence(const std::array<std::string, 2>& 
     return context;
 }
 
+/// Runs that die at the same step agree in all that they saved.
+void warnOfEarlyEnd(const std::string& run)
+{
+    try {
+        const Trace trace = Trace::open(run);
+        if (std::ranges::count(trace.definitions().problems, ProblemKind::InterruptedProcess, &Problem::kind) > 0) {
+            std::cerr << "warpline: warning: A process of " << printable(run)
+                      << " was killed or crashed, so it may not have made all its checks.\n";
+        }
+    } catch (const Error&) { // Values can be compared without their trace.
+    }
+}
+
 void refuseToOverwriteValues(const std::string& run, const std::string& output)
 {
     refuseToOverwriteTrace(run, output);
@@ -186,6 +199,8 @@ int runValueComparison(const std::array<std::string, 2>& runs, const ValueOption
     const auto withNan = std::ranges::find_if(comparison.names, [](const auto& name) { return name.notANumber > 0; });
     if (!comparison.diverges() && withNan != comparison.names.end())
         std::cerr << "warpline: warning: '" << printable(withNan->name) << "' holds NaN in both runs.\n";
+    if (!comparison.diverges() && comparison.damage.empty())
+        std::ranges::for_each(runs, warnOfEarlyEnd);
     return comparison.diverges() ? 1 : comparison.damage.empty() ? 0 : 2;
 }
 
@@ -203,7 +218,7 @@ int runOpenAccComparison(const std::vector<std::string>& command, const ValueOpt
         = output.file.empty() ? newValueFolder(command.at(0)) : std::filesystem::path(output.file);
     const std::array<std::string, 2> runs{folder / "cpu", folder / "gpu"};
     const std::string chosen = launch::variable("ACC_DEVICE_TYPE");
-    const std::array<std::string, 2> devices{"host", chosen.empty() ? "nvidia" : chosen};
+    const std::array<std::string, 2> devices{"host", chosen.empty() || chosen == "host" ? "nvidia" : chosen};
     std::cerr << printable(fmt::format("warpline: Comparing ACC_DEVICE_TYPE={} ({}) with ACC_DEVICE_TYPE={} ({}).",
                                        devices[0], runs[0], devices[1], runs[1]))
               << '\n';

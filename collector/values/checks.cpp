@@ -141,9 +141,11 @@ void saveCheck(std::string_view name, Type type, std::uint64_t count, const std:
     if (saving || !saver())
         return;
     if (factsOf(type).bytes == 0 || count > UINT64_MAX / 32) {
-        return collector::note(journal::NoteKind::Unavailable,
-                               "The check '" + std::string(name.substr(0, 100))
-                                   + "' was not saved: its type or count is impossible.");
+        collector::note(journal::NoteKind::Unavailable,
+                        "The check '" + std::string(name.substr(0, 100))
+                            + "' was saved as unreadable: its type or count is impossible.");
+        return saveCheck(
+            name, Type::Uint8, 1, [] { return fetchFromHost(nullptr); }, code);
     }
     // Writing is a point of cancellation, which the program does not expect here.
     int cancellation = 0;
@@ -152,10 +154,10 @@ void saveCheck(std::string_view name, Type type, std::uint64_t count, const std:
     try {
         save(*saver(), name, {.count = count, .type = type, .tid = static_cast<std::uint32_t>(gettid())}, source, code);
     } catch (const std::exception& error) {
+        collector::quietly(markValuesLost);
         collector::note(journal::NoteKind::Unavailable, std::string("Values were not saved: ") + error.what() + '.');
     }
     saving = false;
-    dlerror(); // The program must not find our failed lookups there.
     pthread_setcancelstate(cancellation, nullptr);
 }
 

@@ -56,7 +56,20 @@ int writeAt(int file, const void* data, std::size_t bytes, std::uint64_t offset)
     return 0;
 }
 
+std::string madeValueFolder()
+{
+    const std::string_view journals = collector::journalsFolder();
+    const std::string folder = std::string(journals.substr(0, journals.rfind('/') + 1)) + folderName;
+    mkdir(folder.c_str(), 0777);
+    return folder;
+}
+
 } // namespace
+
+void markValuesLost()
+{
+    mknod((madeValueFolder() + "/lost" + extension).c_str(), S_IFREG | 0666, 0);
+}
 
 std::uint64_t wallTime()
 {
@@ -69,19 +82,21 @@ ValueFile::ValueFile()
     : m_plain(chunkBytes)
     , m_packed(sizeof(ChunkHeader) + ZSTD_COMPRESSBOUND(chunkBytes))
 {
-    const std::string_view journals = collector::journalsFolder();
-    m_folder = std::string(journals.substr(0, journals.rfind('/') + 1)) + folderName;
     m_header = {magic, formatVersion, rankFromLauncher(), wallTime(), sizeof m_header};
     std::array<char, 256> host{};
     gethostname(host.data(), host.size() - 1);
     const std::string name = host.data() + ('-' + std::to_string(getpid())) + '-' + std::to_string(m_header.started);
-    m_path = m_folder + '/' + name + extension;
+    m_path = madeValueFolder() + '/' + name + extension;
     m_firstId = XXH3_64bits(name.data(), name.size()) >> 1;
 
-    void* const zstd = dlopen("libzstd.so.1", RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
+    // A forked child has its parent's.
+    static constinit void* zstd = nullptr;
+    if (!zstd)
+        zstd = dlopen("libzstd.so.1", RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
     const auto find = [&](const char* function) {
         if (void* found = zstd ? dlsym(zstd, function) : nullptr)
             return found;
+        dlerror(); // The program must not find our failure there.
         throw std::runtime_error("libzstd.so.1 was not found, or is older than 1.4");
     };
     m_compress = reinterpret_cast<decltype(m_compress)>(find("ZSTD_compress2"));
@@ -91,7 +106,6 @@ ValueFile::ValueFile()
         throw std::bad_alloc();
     set(m_context, ZSTD_c_compressionLevel, 1);
     set(m_context, ZSTD_c_checksumFlag, 1);
-    mkdir(m_folder.c_str(), 0777);
 }
 
 void ValueFile::append(CheckHeader check, std::string_view name, std::string_view path, const Fetch& fetch)
@@ -118,9 +132,9 @@ void ValueFile::append(CheckHeader check, std::string_view name, std::string_vie
     }
     if (error != 0) {
         m_header.error = error;
-        // It may have been the lack of a descriptor. Then a file that is one byte too long says that it is not whole.
-        [[maybe_unused]] const int harmless = truncate(m_path.c_str(), static_cast<off_t>(m_header.bytes + (file < 0)));
-        writeHeader(file);
+        [[maybe_unused]] const int harmless = truncate(m_path.c_str(), static_cast<off_t>(m_header.bytes));
+        if (writeHeader(file) != 0)
+            markValuesLost();
         collector::note(journal::NoteKind::Unavailable,
                         std::string("Later values were not saved: ") + std::strerror(error) + '.');
     }

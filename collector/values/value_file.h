@@ -29,7 +29,6 @@ private:
     int writeData(int file, std::uint64_t bytes, const Fetch& fetch);
     int writeHeader(int file);
 
-    std::string m_folder;
     std::string m_path;
     FileHeader m_header{};
     std::uint64_t m_firstId = 0;
@@ -39,6 +38,9 @@ private:
     std::vector<char> m_plain;
     std::vector<char> m_packed;
 };
+
+/// For a loss that no header can tell. It leaves an empty value file, which takes neither a descriptor nor space.
+void markValuesLost();
 
 std::uint64_t wallTime();
 

@@ -52,7 +52,7 @@ contains
         entry = fpathconf(-1_c_int, query)
         if (entry <= 0) return
         call c_f_procpointer(transfer(entry, c_null_funptr), save)
-        call save(trim(name) // c_null_char, c_loc(data), type, int(max(count, 0_c_int64_t), c_size_t))
+        call save(trim(name) // c_null_char, c_loc(data), type, int(count, c_size_t))
     end subroutine
 
     subroutine warpline_check_32(name, data, type, count)

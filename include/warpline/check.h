@@ -8,6 +8,9 @@
 #ifndef WARPLINE_CHECK_H
 #define WARPLINE_CHECK_H
 
+/* A C++ project's warnings about casts are not for this file. */
+#pragma GCC system_header
+
 #include <errno.h>
 #include <stddef.h>
 #include <unistd.h>

@@ -30,6 +30,11 @@ void addValueFile(RunFiles& run, const std::filesystem::path& path)
         run.damage.emplace_back(error.what());
         return;
     }
+    if (found.size == 0) {
+        run.damage.push_back(
+            fmt::format("{}: it is empty. Either it was cut, or a process could not save its values.", path.string()));
+        return;
+    }
     const bool whole = got == sizeof(FileHeader);
     if (whole && found.header.magic == magic && found.header.version > formatVersion) {
         throw Error(

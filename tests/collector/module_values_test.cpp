@@ -118,6 +118,36 @@ private slots:
         QCOMPARE(compare(run, {"cut", "cut", "--values"}).status, 2);
     }
 
+    void checksUnderDifficulties()
+    {
+        RecordingFixture run;
+        for (const QString trouble : {"fork", "swapped", "descriptors"})
+            QCOMPARE(save(run, trouble, {testProgram("values-troubles"), trouble}).status, 0);
+        QCOMPARE(
+            rowWhere(compare(run, {"fork", "fork", "--values"}).result["summary"].toArray(), "name", "child")["checks"]
+                .toInt(),
+            100);
+        QCOMPARE(compare(run, {"swapped", "swapped", "--values"}).first({"name", "kind"}), "swapped unreadable");
+        QCOMPARE(compare(run, {"descriptors", "descriptors", "--values"}).status, 2);
+        save(run, "killed", {testProgram("values-troubles"), "killed"});
+        QVERIFY(run.run({warplineProgram(), "compare", "killed", "killed", "--values"}).err.contains("was killed"));
+    }
+
+    void followsOpenAccDataThroughStructuresAndNesting()
+    {
+        WARPLINE_NEEDS_PROGRAM("values-members");
+        RecordingFixture run;
+        // The first run is on a GPU where there is one.
+        save(run, "1", {testProgram("values-members"), "1"}, {"--acc-values", "double"});
+        run.environment["ACC_DEVICE_TYPE"] = "host";
+        save(run, "2", {testProgram("values-members"), "2"}, {"--acc-values", "double"});
+        const Outcome outcome = compare(run, {"1", "2", "--values"});
+        QCOMPARE(outcome.first({"name", "element"}), "main._omp_fn.0 data 1.1 70");
+        for (const QJsonValue name : outcome.result["summary"].toArray())
+            QCOMPARE(columnsOf({name}, {"elements", "differing"}), "100 1");
+        QCOMPARE(outcome.result["summary"].toArray().size(), 2);
+    }
+
     void savesTheDataOfOpenAccRegions()
     {
         WARPLINE_NEEDS_PROGRAM("values-openacc");

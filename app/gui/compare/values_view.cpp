@@ -59,7 +59,7 @@ ValuesView::ValuesView(ComparisonView& view, const std::array<std::filesystem::p
                    {"ULP", 6}})
     , m_differenceModel(
           view.state(0),
-          {{"Name", 7, 1}, {"Occurrence", 6}, {"Rank", 4}, {"Element", 6}, {"Base", 12, 1}, {"New", 12, 1}})
+          {{"Name", 10, 4}, {"Occurrence", 6}, {"Rank", 3}, {"Element", 5}, {"Base", 11, 1}, {"New", 11, 1}})
     , m_fields(new ToleranceFields)
     , m_outcome(valuesLabel("valuesOutcome", "heading"))
     , m_details(valuesLabel("valuesDetails", "muted"))

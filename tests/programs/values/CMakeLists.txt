@@ -4,10 +4,16 @@ target_compile_options(values-kinds PRIVATE -g -O2 -fno-pie -pedantic)
 set_target_properties(values-kinds PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 target_link_options(values-kinds PRIVATE -no-pie)
 
+add_executable(values-troubles troubles.c)
+target_link_libraries(values-troubles PRIVATE pthread)
+
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)
     add_executable(values-openacc stale.c)
-    target_compile_options(values-openacc PRIVATE -g -O2 -fopenacc)
-    target_link_options(values-openacc PRIVATE -fopenacc ${WARPLINE_TEST_OFFLOAD})
+    add_executable(values-members members.c)
+    foreach(program IN ITEMS values-openacc values-members)
+        target_compile_options(${program} PRIVATE -g -O2 -fopenacc)
+        target_link_options(${program} PRIVATE -fopenacc ${WARPLINE_TEST_OFFLOAD})
+    endforeach()
 endif()
 
 # A program that its own compiler builds, if that is here.
