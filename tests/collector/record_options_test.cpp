@@ -42,7 +42,7 @@ private slots:
         const QString script
             = "echo $WARPLINE_WITHOUT $WARPLINE_THROTTLE_CALLS $WARPLINE_THROTTLE_NS $WARPLINE_MAX_BYTES "
               "$((WARPLINE_TO_NS - WARPLINE_FROM_NS)) $WARPLINE_PROFILER_RANGE "
-              "${LD_PRELOAD##*/} $CUDA_INJECTION64_PATH $NVTX_INJECTION64_PATH";
+              "$(basename ${LD_PRELOAD%%:*}) $CUDA_INJECTION64_PATH $NVTX_INJECTION64_PATH";
         QCOMPARE(RecordingFixture().record({"sh", "-c", script}, options.split(' ')).out,
                  "cuda,nvtx,mpi 50 2000 1610612736 250000000 1 libwarpline-core.so\n");
     }

@@ -273,7 +273,7 @@ private slots:
         OTF2_EvtWriter_Leave(small.events(stream), nullptr, 700, region("kernel", "CUDA_KERNEL"));
         show(small.open());
 
-        choose(nameAt(0), {"NVTX Ranges"});
+        choose(nameAt(0), {"Ranges on Streams"});
         QCOMPARE(rowsText(), "Rank 0, CPU, GPU, NVTX");
         const QPoint span(at(streamRow, 650ns).x(), nameAt(3).y());
         const QRgb color = colorAt(span);
