@@ -47,7 +47,8 @@ int runCommandLine(int argc, char** argv)
     const auto has = [&](std::string_view word) {
         return std::ranges::any_of(words, [&](std::string_view each) { return each.starts_with(word); });
     };
-    if (argc > 1 && (words[1] == std::string_view("record") || (words[1] == std::string_view("compare") && has("--openacc"))))
+    if (argc > 1
+        && (words[1] == std::string_view("record") || (words[1] == std::string_view("compare") && has("--openacc"))))
         ownEnd = std::ranges::find(words, std::string_view("--"));
     const std::vector<std::string> commandWords(ownEnd + (ownEnd != words.end()), words.end());
 

@@ -37,9 +37,19 @@ struct TypeFacts {
 };
 
 /// By Type. The first stands for any number that is no type.
-inline constexpr std::array<TypeFacts, 13> types{{{"", 0}, {"float", 4}, {"double", 8}, {"complex-float", 8},
-    {"complex-double", 16}, {"int8", 1}, {"int16", 2}, {"int32", 4}, {"int64", 8}, {"uint8", 1}, {"uint16", 2},
-    {"uint32", 4}, {"uint64", 8}}};
+inline constexpr std::array<TypeFacts, 13> types{{{"", 0},
+                                                  {"float", 4},
+                                                  {"double", 8},
+                                                  {"complex-float", 8},
+                                                  {"complex-double", 16},
+                                                  {"int8", 1},
+                                                  {"int16", 2},
+                                                  {"int32", 4},
+                                                  {"int64", 8},
+                                                  {"uint8", 1},
+                                                  {"uint16", 2},
+                                                  {"uint32", 4},
+                                                  {"uint64", 8}}};
 
 constexpr const TypeFacts& factsOf(Type type)
 {
