@@ -117,13 +117,7 @@ void recordOnDevice(const std::string& device, const std::string& folder, const 
     // The recorder finds its libraries from its own path.
     const std::string self = std::filesystem::read_symlink("/proc/self/exe");
     command.insert(command.begin(), {self, "record", "--quiet", "--acc-values", type, "-o", folder, "--"});
-    std::string setting = "ACC_DEVICE_TYPE=" + device;
-    std::vector<char*> environment{setting.data()};
-    for (char** entry = environ; *entry; ++entry) {
-        if (!std::string_view(*entry).starts_with("ACC_DEVICE_TYPE="))
-            environment.push_back(*entry);
-    }
-    environment.push_back(nullptr);
+    setenv("ACC_DEVICE_TYPE", device.c_str(), 1);
     std::vector<char*> arguments(command.size() + 1);
     std::ranges::transform(command, arguments.begin(), [](std::string& word) { return word.data(); });
 
@@ -131,7 +125,7 @@ void recordOnDevice(const std::string& device, const std::string& folder, const 
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     pid_t child = 0;
-    const int failure = posix_spawn(&child, self.c_str(), &actions, nullptr, arguments.data(), environment.data());
+    const int failure = posix_spawn(&child, self.c_str(), &actions, nullptr, arguments.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
     if (failure != 0)
         throw Error(fmt::format("Cannot start {}: {}.", self, std::generic_category().message(failure)));
@@ -143,23 +137,29 @@ void recordOnDevice(const std::string& device, const std::string& folder, const 
         : !values::hasValues(folder)                ? "saved no OpenACC data"
                                                     : "";
     if (!outcome.empty()) {
-        throw Error(fmt::format("The run with {} {}. --openacc needs a GPU, and a GPU build of an OpenACC program that "
-                                "can also run on the host.",
-                                setting, outcome));
+        throw Error(fmt::format(
+            "The run with ACC_DEVICE_TYPE={} {}. --openacc needs a GPU, and a GPU build of an OpenACC program that "
+            "can also run on the host.",
+            device, outcome));
     }
 }
 
 } // namespace
 
+CLI::Validator isValueType()
+{
+    std::vector<std::string> names;
+    for (const values::TypeFacts& type : std::span(values::types).subspan(1))
+        names.emplace_back(type.name);
+    return CLI::IsMember(names);
+}
+
 void addValueOptions(CLI::App& parser, ValueOptions& options)
 {
-    std::vector<std::string> types;
-    for (const values::TypeFacts& type : std::span(values::types).subspan(1))
-        types.emplace_back(type.name);
     CLI::Option* saved = parser.add_flag("--values", options.values, "Compare the values that `record --values` saved");
     CLI::Option* openAcc = parser.add_option(
         "--openacc", options.openAccType, "Run COMMAND on the CPU and on the GPU, and compare its data as this type");
-    openAcc->check(CLI::IsMember(types))->option_text("TYPE")->excludes(saved);
+    openAcc->check(isValueType())->option_text("TYPE")->excludes(saved);
     for (CLI::Option* mode : {saved, openAcc})
         mode->group("Values")->excludes("--fail-above")->excludes("--window")->excludes("--align");
     values::ComparisonOptions& comparison = options.comparison;

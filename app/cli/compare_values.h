@@ -13,10 +13,12 @@ struct ValueOptions {
     std::string firstSetting; ///< The first option given that means nothing without the two above.
 };
 
+CLI::Validator isValueType();
+
 /// Follows the options that these exclude.
 void addValueOptions(CLI::App& parser, ValueOptions& options);
 
-/// Each returns the exit status. `firstWord` is what the parser took for BASE.
+/// Each returns the exit status.
 int runValueComparison(const std::array<std::string, 2>& runs, const ValueOptions& options, const OutputOptions& output,
                        const ScopeOptions& scope);
 int runOpenAccComparison(const std::vector<std::string>& command, const ValueOptions& options,

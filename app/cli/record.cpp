@@ -2,12 +2,12 @@
 #include "collector/launch/record.h"
 
 #include "app/cli/command.h"
+#include "app/cli/compare_values.h"
 #include "collector/launch/counters.h"
 #include "collector/launch/filter_file.h"
 #include "collector/launch/interfaces.h"
 #include "collector/launch/job.h"
 #include "collector/launch/system.h"
-#include "model/values/format.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -192,18 +192,15 @@ void addMeasurementOptions(CLI::App& parser, launch::Settings& settings)
 void addValueOptions(CLI::App& parser, launch::Settings& settings)
 {
     parser.option_defaults()->group("Values, for `warpline compare --values`");
-    std::vector<std::string> names;
-    for (const values::TypeFacts& type : std::span(values::types).subspan(1))
-        names.emplace_back(type.name);
     parser.add_flag("--values", settings.values, "Save the arrays that the program gives to warpline_check");
     parser
         .add_option("--copy-values", settings.copyValues,
                     "Also save each copy from a GPU to the host, as float, double, ...")
         ->option_text("TYPE")
-        ->check(CLI::IsMember(names));
+        ->check(isValueType());
     parser.add_option("--acc-values", settings.accValues, "Also save the data of each OpenACC region, as that type")
         ->option_text("TYPE")
-        ->check(CLI::IsMember(names));
+        ->check(isValueType());
 }
 
 void addLimitOptions(CLI::App& parser, launch::Settings& settings)

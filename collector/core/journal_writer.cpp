@@ -1,10 +1,10 @@
 #include "collector/core/journal_writer.h"
 
+#include "collector/core/disk_room.h"
 #include "collector/journal/format.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -17,13 +17,6 @@ namespace {
 std::string journalPath(const std::string& folder, std::uint32_t serial)
 {
     return folder + "/" + std::to_string(serial) + journal::extension;
-}
-
-/// Passing the limit would raise SIGXFSZ.
-bool fitsFileLimit(std::uint64_t bytes)
-{
-    rlimit limit{};
-    return getrlimit(RLIMIT_FSIZE, &limit) != 0 || bytes <= limit.rlim_cur;
 }
 
 int reserveSpace(int file, std::uint64_t offset, std::uint64_t bytes)

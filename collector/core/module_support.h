@@ -9,14 +9,16 @@
 
 namespace warpline::collector {
 
+struct ErrnoKeeper {
+    int saved = errno;
+    ~ErrnoKeeper() { errno = saved; }
+};
+
 /// Keeps exceptions and changes of errno from the program. If `work` fails, the result is `T{}`.
 template <class Work>
 auto quietly(Work&& work) -> decltype(work())
 {
-    const struct ErrnoKeeper {
-        int saved = errno;
-        ~ErrnoKeeper() { errno = saved; }
-    } keeper;
+    const ErrnoKeeper keeper;
     // Not (...), which would swallow the unwinding of a cancelled thread.
     try {
         return work();

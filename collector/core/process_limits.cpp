@@ -1,4 +1,5 @@
 // Process: the growth of journals, and the limits that end it.
+#include "collector/core/disk_room.h"
 #include "collector/core/process.h"
 #include "collector/core/recorder.h"
 
@@ -13,9 +14,6 @@ namespace warpline::collector {
 namespace {
 
 constexpr std::uint64_t largestGrowth = 1 << 20;
-
-/// Left free for the program's own output: this much, or a twentieth of a small disk.
-constexpr std::uint64_t sparedDiskBytes = 256 << 20;
 
 std::atomic<std::uint64_t>* mapSharedCounter(const std::string& path)
 {
@@ -64,8 +62,7 @@ journal::StopCause Process::limitOn(std::uint64_t growth)
     if (m_hostBytes && m_hostBytes->fetch_add(growth) + growth > m_settings.maxBytes)
         return journal::StopCause::SizeCap;
     struct statvfs disk { };
-    if (statvfs(m_folder.c_str(), &disk) == 0 && disk.f_blocks > 0
-        && disk.f_bavail * disk.f_frsize < growth + std::min(sparedDiskBytes, disk.f_blocks * disk.f_frsize / 20))
+    if (statvfs(m_folder.c_str(), &disk) == 0 && wouldFillDisk(disk, growth))
         return journal::StopCause::DiskFull;
     return journal::StopCause::None;
 }

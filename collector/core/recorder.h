@@ -23,6 +23,9 @@ inline std::uint64_t now()
     return time.tv_sec * std::uint64_t{1'000'000'000} + time.tv_nsec;
 }
 
+/// CLOCK_REALTIME, in ns.
+std::uint64_t realTimeNow();
+
 /// Whether this process is being recorded and the user has not turned `interface` off.
 bool wants(std::string_view interface);
 

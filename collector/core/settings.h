@@ -26,8 +26,6 @@ struct Settings {
 
 Settings readSettings();
 
-std::uint64_t realTimeNow();
-
 /// Empty if it cannot be read.
 std::string contentOfFile(const char* path);
 

@@ -1,4 +1,5 @@
 // The entry point that NVTX_INJECTION64_PATH leads to. Each module that uses NVTX calls it with tables of its own.
+#include "collector/core/module_support.h"
 #include "collector/core/recorder.h"
 #include "collector/nvtx/events.h"
 
@@ -22,10 +23,7 @@ template <class Result, class... Arguments, Result (*Function)(Arguments...)>
 struct Guarded<Function> {
     static Result call(Arguments... arguments)
     {
-        const struct ErrnoKeeper {
-            int saved = errno;
-            ~ErrnoKeeper() { errno = saved; }
-        } keeper;
+        const collector::ErrnoKeeper keeper;
         // Not (...), which would swallow the unwinding of a cancelled thread.
         try {
             return Function(arguments...);

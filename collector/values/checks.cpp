@@ -113,7 +113,7 @@ void save(Saver& state, std::string_view name, CheckHeader check, const std::fun
     if (!state.file)
         state.file.emplace();
     check.id = state.file->nextId();
-    check.time = wallTime();
+    check.time = collector::realTimeNow();
     if (region != journal::RegionId::None)
         collector::describeCall(collector::defineText(checkFact), collector::now(), check.id);
     state.file->append(check, name, path, fetch);

@@ -1,10 +1,10 @@
 #include "collector/values/value_file.h"
 
+#include "collector/core/disk_room.h"
 #include "collector/core/recorder.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -17,9 +17,6 @@
 namespace warpline::values {
 namespace {
 
-/// Left free for the program's own output: this much, or a twentieth of a small disk.
-constexpr std::uint64_t sparedBytes = 256 << 20;
-
 /// It is known before MPI_Init, and also in a job without MPI. Slurm comes last, since under another launcher its
 /// variable describes that one's daemons.
 std::uint32_t rankFromLauncher()
@@ -31,15 +28,13 @@ std::uint32_t rankFromLauncher()
     return 0;
 }
 
-/// An errno, or 0. Passing the limit on a file's size would raise SIGXFSZ.
+/// An errno, or 0.
 int obstacleTo(int file, std::uint64_t end, std::size_t growth)
 {
-    if (rlimit limit{}; getrlimit(RLIMIT_FSIZE, &limit) == 0 && end > limit.rlim_cur)
+    if (!collector::fitsFileLimit(end))
         return EFBIG;
     struct statvfs disk { };
-    const bool full = growth > 4096 && fstatvfs(file, &disk) == 0 && disk.f_blocks > 0
-        && disk.f_bavail * disk.f_frsize < growth + std::min(sparedBytes, disk.f_blocks * disk.f_frsize / 20);
-    return full ? ENOSPC : 0;
+    return growth > 4096 && fstatvfs(file, &disk) == 0 && collector::wouldFillDisk(disk, growth) ? ENOSPC : 0;
 }
 
 int writeAt(int file, const void* data, std::size_t bytes, std::uint64_t offset)
@@ -71,18 +66,11 @@ void markValuesLost()
     mknod((madeValueFolder() + "/lost" + extension).c_str(), S_IFREG | 0666, 0);
 }
 
-std::uint64_t wallTime()
-{
-    timespec time{};
-    clock_gettime(CLOCK_REALTIME, &time);
-    return time.tv_sec * std::uint64_t{1'000'000'000} + time.tv_nsec;
-}
-
 ValueFile::ValueFile()
     : m_plain(chunkBytes)
     , m_packed(sizeof(ChunkHeader) + ZSTD_COMPRESSBOUND(chunkBytes))
 {
-    m_header = {magic, formatVersion, rankFromLauncher(), wallTime(), sizeof m_header};
+    m_header = {magic, formatVersion, rankFromLauncher(), collector::realTimeNow(), sizeof m_header};
     std::array<char, 256> host{};
     gethostname(host.data(), host.size() - 1);
     const std::string name = host.data() + ('-' + std::to_string(getpid())) + '-' + std::to_string(m_header.started);

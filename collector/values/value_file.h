@@ -42,6 +42,4 @@ private:
 /// For a loss that no header can tell. It leaves an empty value file, which takes neither a descriptor nor space.
 void markValuesLost();
 
-std::uint64_t wallTime();
-
 } // namespace warpline::values
