@@ -2,6 +2,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(warpline_model STATIC ${sources})
 target_link_libraries(warpline_model
-    PUBLIC fmt::fmt PkgConfig::OTF2 TBB::tbb Threads::Threads
-    PRIVATE cereal::cereal nlohmann_json::nlohmann_json utf8cpp PkgConfig::RE2 PkgConfig::XXHASH PkgConfig::ZSTD PkgConfig::MAGIC
+    PUBLIC cereal::cereal fmt::fmt PkgConfig::OTF2 TBB::tbb Threads::Threads
+    PRIVATE nlohmann_json::nlohmann_json utf8cpp PkgConfig::RE2 PkgConfig::XXHASH PkgConfig::ZSTD PkgConfig::MAGIC
         simdjson::simdjson SQLite::SQLite3 ZLIB::ZLIB OTF::OTF)

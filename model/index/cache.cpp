@@ -15,7 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view indexExtension = ".warpline-index";
 constexpr std::string_view partExtension = ".warpline-part";
 
 /// A part that has not grown for this long was left by a killed process.
@@ -53,11 +52,11 @@ std::string cacheKey(std::vector<fs::path> sources, std::string_view variant)
 }
 
 /// Other processes may be at work in the folder, so no failure here matters.
-void trimCache(const fs::path& keep, double limit)
+void trimCache(const std::vector<fs::path>& keep, double limit)
 {
     std::error_code ignored;
     std::vector<std::tuple<fs::file_time_type, std::uintmax_t, fs::path>> files;
-    for (const auto& entry : fs::directory_iterator(keep.parent_path(), ignored)) {
+    for (const auto& entry : fs::directory_iterator(keep.front().parent_path(), ignored)) {
         const auto time = entry.last_write_time(ignored);
         const auto size = entry.file_size(ignored);
         if (entry.path().extension() == indexExtension && !ignored)
@@ -69,7 +68,7 @@ void trimCache(const fs::path& keep, double limit)
     double bytes = 0;
     for (const auto& [time, size, path] : files) {
         bytes += static_cast<double>(size);
-        if (bytes > limit && path != keep)
+        if (bytes > limit && std::ranges::find(keep, path) == keep.end())
             fs::remove(path, ignored);
     }
 }
@@ -105,7 +104,8 @@ std::shared_ptr<const Index> cachedIndex(std::vector<fs::path> sources, const st
     std::error_code ignored;
     try {
         auto index = std::make_shared<const Index>(File(path, O_RDONLY));
-        fs::last_write_time(path, fs::file_time_type::clock::now(), ignored);
+        for (const fs::path& shard : index->sections().files())
+            fs::last_write_time(shard, fs::file_time_type::clock::now(), ignored);
         return index;
     } catch (const Error&) {
         // Absent or damaged: build it.
@@ -121,7 +121,7 @@ std::shared_ptr<const Index> cachedIndex(std::vector<fs::path> sources, const st
     // If the folder was emptied meanwhile, the open file still serves this process.
     part->rename(path, ignored);
     auto index = std::make_shared<const Index>(*part);
-    trimCache(path, limit);
+    trimCache(index->sections().files(), limit);
     return index;
 }
 

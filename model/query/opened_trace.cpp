@@ -71,9 +71,18 @@ std::vector<std::int64_t> shiftsFromEarliestEvent(const Index& index, const Cloc
 
 } // namespace
 
-OpenedTrace openRequestedTrace(const TraceRequest& request, const OpenOptions& options)
+OpenedTrace openRequestedTrace(const TraceRequest& request, const OpenOptions& givenOptions)
 {
     const FoundTrace found = findRequestedTrace(request.paths);
+    OpenOptions options = givenOptions;
+    options.part = request.part;
+    if (request.align && !request.part.isWhole())
+        throw Error("Ranks are aligned on the collectives of the whole trace, so a part of it cannot be aligned.");
+    if (request.part.to && *request.part.to <= request.part.from.value_or(Nanoseconds{}))
+        throw Error("The time range to open is empty: its start must lie before its end.");
+    // The times of a preview would not be the aligned ones.
+    if (request.align)
+        options.preview = {};
     const std::shared_ptr<const Index> recorded = indexOfFoundTrace(found, options);
     ClockOffsets offsets = request.align ? queryClockOffsets(*recorded, options.stop) : ClockOffsets{};
     if (std::ranges::count(offsets, std::optional<Nanoseconds>{}) == std::ssize(offsets))

@@ -9,6 +9,7 @@ namespace warpline {
 struct TraceRequest {
     std::vector<std::filesystem::path> paths; ///< A file, a folder, or several ranks' files in one folder.
     bool align = false;
+    TracePart part;
 };
 
 struct OpenedTrace : Trace {
@@ -17,7 +18,7 @@ struct OpenedTrace : Trace {
 };
 
 /// An aligned trace has an index of its own, in which time zero is again the earliest event. Throws Error or Cancelled.
-OpenedTrace openRequestedTrace(const TraceRequest& request, const OpenOptions& options = {});
+OpenedTrace openRequestedTrace(const TraceRequest& request, const OpenOptions& givenOptions = {});
 
 /// A sentence for the user if alignment was asked for and left ranks out, else nothing.
 std::string alignmentShortfall(const OpenedTrace& trace);

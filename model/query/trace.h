@@ -14,12 +14,20 @@
 namespace warpline {
 
 class Index;
+class Team;
+class Trace;
 struct Annotations;
 
 struct OpenOptions {
     /// Called with 0 to 1 while the index is built, from worker threads, one call at a time.
     std::function<void(double)> progress;
     std::stop_token stop;
+
+    /// Called now and then like `progress`, with the locations that have been read. See Definitions::loading.
+    std::function<void(const Trace&)> preview;
+    std::chrono::milliseconds previewInterval{500};
+    TracePart part;
+    Team* team = nullptr; ///< If set, all its members open the trace at the same time.
 };
 
 /// Immutable and cheap to copy.

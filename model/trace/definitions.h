@@ -6,6 +6,7 @@
 #include "model/trace/ids.h"
 #include "model/trace/problems.h"
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -52,7 +53,7 @@ struct Node {
 struct Process {
     std::string name; ///< For display: "Rank 3" under MPI, else the trace's own name.
     NodeId node{};
-    bool absent = false; ///< Its file was not opened. It only keeps the place of its rank.
+    bool absent = false; ///< It was not opened. It only keeps the place of its rank.
 };
 
 enum class LocationKind : std::uint8_t { Thread, Stream, Counters };
@@ -95,6 +96,16 @@ struct Marker {
     bool operator==(const Marker&) const = default;
 };
 
+/// What to open of a trace that is too large to open whole. Ids and time zero stay those of the whole.
+struct TracePart {
+    std::string ranks; ///< As parseRanks() reads it. Empty means all. The others are absent.
+    std::optional<Nanoseconds> from;
+    std::optional<Nanoseconds> to;
+
+    bool isWhole() const { return ranks.empty() && !from && !to; }
+    bool operator==(const TracePart&) const = default;
+};
+
 struct Definitions {
     std::string format; ///< "otf2".
     std::string title; ///< A short name for the run, from its folder or file.
@@ -104,6 +115,11 @@ struct Definitions {
     std::uint64_t messages = 0; ///< Sent ones, matched or not.
     std::uint64_t kernels = 0;
     std::uint64_t copies = 0;
+
+    /// A preview: it has calls of some locations, and as yet no messages, launch links, overview or problems. Ranks of
+    /// which nothing has been read are absent, and `duration` may still grow. Ids are those of the finished trace.
+    bool loading = false;
+    TracePart part;
 
     std::vector<GroupStyle> groups = builtInGroups(); ///< The user's own follow the built-in ones.
     std::vector<Function> functions;
@@ -125,8 +141,12 @@ struct Definitions {
     const Counter& operator[](CounterId id) const { return counters[indexOf(id)]; }
     const std::string& operator[](StringId id) const { return strings[indexOf(id)]; }
 
-    /// The default window: it includes the trace's last instant.
-    TimeRange wholeRange() const { return {Nanoseconds{0}, duration + Nanoseconds{1}}; }
+    /// The default window: what was opened of the trace, its last instant included.
+    TimeRange wholeRange() const
+    {
+        const Nanoseconds end = std::min(duration + Nanoseconds{1}, part.to.value_or(Nanoseconds::max()));
+        return {std::min(part.from.value_or(Nanoseconds{}), end - Nanoseconds{1}), end};
+    }
 
     /// "Rank 2 · GPU 0 · stream 7".
     std::string fullName(LocationId id) const { return (*this)[(*this)[id].process].name + " · " + (*this)[id].name; }

@@ -43,6 +43,12 @@ public:
         return bytes;
     }
 
+    void internAllTexts() override
+    {
+        for (const auto& entry : std::map(m_global.strings.begin(), m_global.strings.end()))
+            strings.intern(entry.second);
+    }
+
     void read(LocationId location, LocationBuilder& builder) override
     {
         if (filesOf(location).size() > 1)

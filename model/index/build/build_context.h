@@ -15,6 +15,7 @@ struct BuildContext {
     const Definitions& definitions;
     Progress& progress;
     std::span<const std::int64_t> shifts = {}; ///< If any, what to add to the times of each process.
+    std::vector<bool> leftOut = std::vector<bool>(definitions.processes.size()); ///< By TracePart::ranks.
     std::vector<std::atomic<bool>> usedFunctions = std::vector<std::atomic<bool>>(definitions.functions.size());
     tbb::enumerable_thread_specific<OverviewBuilder> overviews{};
 

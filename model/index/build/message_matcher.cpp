@@ -2,6 +2,7 @@
 
 #include "model/index/storage/merge.h"
 #include "model/report/units.h"
+#include "model/trace/bytes.h"
 
 #include <fmt/core.h>
 
@@ -247,6 +248,8 @@ void MessageMatcher::sortReceives(std::size_t process, SectionWriter& sorted)
         if (kind == EndKind::Cancelled)
             return;
         unfinished += kind == EndKind::Completed && !posted;
+        if (m_context.leftOut[end.peer])
+            return;
         PostedReceive& receive = posted ? receives[*posted] : receives.emplace_back();
         const auto [number, added] = numbers.try_emplace(channelOf(end), channels.size());
         if (added)
@@ -269,7 +272,8 @@ void MessageMatcher::matchSends(std::size_t process, const Sections& sorted)
     const auto store = [&](std::uint32_t location, MessageRow& message) {
         cursors.match(message);
         stores[location - span.first].add(message);
-        if (message.receiverLocation1 != 0 && message.receiveTime >= message.sendTime)
+        if (message.receiverLocation1 != 0 ? message.receiveTime >= message.sendTime
+                                           : m_context.leftOut[message.receiver])
             return;
         const auto kind = message.receiverLocation1 == 0 ? ProblemKind::UnmatchedSend : ProblemKind::BackwardMessage;
         m_locations[location].problems.add(kind, [&] {
@@ -324,12 +328,32 @@ void MessageMatcher::matchSends(std::size_t process, const Sections& sorted)
         m_matched[rank] += receiver.matched;
 }
 
-void MessageMatcher::countUnmatchedReceives(ProblemLog& problems) const
+void MessageMatcher::shareReceives(Team& team)
 {
-    for (std::size_t rank = 0; rank < m_receives.size(); ++rank) {
-        const auto example = [&] { return m_context.definitions.processes[rank].name; };
-        problems.add(ProblemKind::UnmatchedReceive, example, m_receives[rank].size - m_matched[rank]);
-    }
+    using Tables = std::vector<Table<ReceiveRow>>;
+    m_receives = fromBytes<Tables>(team.meet(toBytes(m_receives), [&](const std::vector<std::string>& members) {
+        Tables all(m_receives.size());
+        for (const std::string& bytes : members) {
+            std::ranges::transform(all, fromBytes<Tables>(bytes), all.begin(),
+                                   [](const auto& known, const auto& table) { return table.size > 0 ? table : known; });
+        }
+        return toBytes(all);
+    }));
+}
+
+void MessageMatcher::countUnmatchedReceives(Team& team, ProblemLog& problems) const
+{
+    using Counts = std::vector<std::uint64_t>;
+    team.meet(toBytes(Counts(m_matched.begin(), m_matched.end())), [&](const std::vector<std::string>& members) {
+        Counts matched(m_matched.size());
+        for (const std::string& bytes : members)
+            std::ranges::transform(matched, fromBytes<Counts>(bytes), matched.begin(), std::plus{});
+        for (std::size_t rank = 0; rank < matched.size(); ++rank) {
+            const auto example = [&] { return m_context.definitions.processes[rank].name; };
+            problems.add(ProblemKind::UnmatchedReceive, example, m_receives[rank].size - matched[rank]);
+        }
+        return std::string();
+    });
 }
 
 } // namespace warpline

@@ -7,6 +7,7 @@
 
 #include "model/index/build/build_context.h"
 #include "model/index/build/location_result.h"
+#include "model/index/team.h"
 
 namespace warpline {
 
@@ -23,11 +24,14 @@ public:
 
     void sortReceives(std::size_t process, SectionWriter& sorted);
 
+    /// After each member has sorted the receives of its processes: tells all where those are.
+    void shareReceives(Team& team);
+
     /// After all receives are sorted. Fills in the layouts of the process's locations.
     void matchSends(std::size_t process, const Sections& sorted);
 
-    /// After all sends are matched.
-    void countUnmatchedReceives(ProblemLog& problems) const;
+    /// After all sends are matched. Only the leader's `problems` gain any.
+    void countUnmatchedReceives(Team& team, ProblemLog& problems) const;
 
 private:
     template <class Visit>

@@ -14,6 +14,8 @@ public:
     void merge(OverviewBuilder& other);
     OverviewLayout finish(SectionWriter& out, std::uint64_t duration);
 
+    void serialize(auto& archive) { archive(m_shift, m_cells, m_coverSteps); }
+
 private:
     static constexpr std::uint64_t cellCount = 8192;
     using Cell = std::array<std::uint64_t, groupCount>;

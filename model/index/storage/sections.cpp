@@ -2,10 +2,11 @@
 
 #include "model/trace/errors.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/mman.h>
 #include <xxhash.h>
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 
@@ -14,14 +15,6 @@ namespace {
 
 constexpr std::size_t sectionBatchBytes = 1 << 20;
 
-struct SectionsHeader {
-    SectionEntry table;
-    SectionId root;
-    std::uint64_t checksum;
-
-    std::uint64_t expectedChecksum() const { return XXH3_64bits(this, offsetof(SectionsHeader, checksum)); }
-};
-
 std::uint64_t checksumOf(std::span<const std::byte> bytes)
 {
     return XXH3_64bits(bytes.data(), bytes.size());
@@ -29,15 +22,30 @@ std::uint64_t checksumOf(std::span<const std::byte> bytes)
 
 } // namespace
 
+struct Sections::Header {
+    SectionEntry table;
+    SectionId root;
+    ShardName name;
+    std::uint64_t checksum;
+
+    std::uint64_t expectedChecksum() const { return XXH3_64bits(this, offsetof(Header, checksum)); }
+};
+
+std::filesystem::path shardPath(const std::filesystem::path& folder, ShardName name)
+{
+    return folder / fmt::format("{:016x}.{}{}", name.family, name.shard, indexExtension);
+}
+
 void throwCacheError(const std::exception& cause)
 {
     throw Error(fmt::format("{}. Warpline keeps its index there; set WARPLINE_CACHE_DIR to a writable folder with room",
                             cause.what()));
 }
 
-SectionWriter::SectionWriter(const File& file)
+SectionWriter::SectionWriter(const File& file, ShardName name)
     : m_file(file)
-    , m_end(sizeof(SectionsHeader))
+    , m_name(name)
+    , m_end(sizeof(Sections::Header))
 {
 }
 
@@ -58,10 +66,11 @@ SectionId SectionWriter::append(std::span<const std::byte> bytes, Shelf shelf)
     if (batch.bytes.size() >= sectionBatchBytes) {
         const std::uint64_t offset = place(batch);
         const Batch full = std::exchange(batch, {});
+        const std::shared_lock writing(m_writing);
         lock.unlock();
         write(offset, full.bytes);
     }
-    return SectionId{number};
+    return SectionId{std::uint64_t{m_name.shard} << sectionNumberBits | number};
 }
 
 std::uint64_t SectionWriter::place(Batch& batch)
@@ -82,7 +91,8 @@ void SectionWriter::write(std::uint64_t offset, std::span<const std::byte> bytes
 
 void SectionWriter::finish(SectionId root)
 {
-    // More may be appended afterwards, over the table, and be finished again.
+    const std::scoped_lock lock(m_mutex);
+    const std::scoped_lock written(m_writing);
     for (Batch& batch : m_batches) {
         write(place(batch), batch.bytes);
         batch = {};
@@ -90,52 +100,77 @@ void SectionWriter::finish(SectionId root)
     m_entries[0].checksum = checksumOf({});
     const auto table = std::as_bytes(std::span(m_entries));
     write(m_end, table);
-    SectionsHeader header{{m_end, table.size(), checksumOf(table)}, root, 0};
+    Sections::Header header{{m_end, table.size(), checksumOf(table)}, root, m_name, 0};
     header.checksum = header.expectedChecksum();
     write(0, std::as_bytes(std::span(&header, 1)));
-}
-
-void Sections::Unmap::operator()(std::byte* address) const
-{
-    ::munmap(address, size);
+    m_end += table.size();
 }
 
 Sections::Sections(const File& file)
     : m_path(file.path())
-    , m_map(nullptr, {file.size()})
 {
-    const std::size_t size = m_map.get_deleter().size;
-    if (size < sizeof(SectionsHeader))
-        damaged();
-    void* address = ::mmap(nullptr, size, PROT_READ, MAP_SHARED, file.descriptor(), 0);
-    if (address == MAP_FAILED)
-        throw Error(
-            fmt::format("{}: cannot map the index: {}", m_path.string(), std::generic_category().message(errno)));
-    m_map.reset(static_cast<std::byte*>(address));
+    const Header own = add(file);
+    m_root = own.root;
+    for (std::size_t shard = 0; shard < own.name.shards; ++shard) {
+        const ShardName name = own.name.withShard(shard);
+        if (name != own.name && add(File(shardPath(m_path.parent_path(), name), O_RDONLY)).name != name)
+            damaged();
+    }
+    std::rotate(m_shards.begin(), m_shards.begin() + 1, m_shards.begin() + own.name.shard + 1);
+}
 
-    const auto& header = *static_cast<const SectionsHeader*>(address);
-    if (header.checksum != header.expectedChecksum() || header.table.offset + header.table.size != size)
+Sections::Header Sections::add(const File& file)
+{
+    if (file.size() < sizeof(Header))
         damaged();
-    const std::span table(m_map.get() + header.table.offset, header.table.size);
-    if (checksumOf(table) != header.table.checksum)
+    Shard& shard = *m_shards.emplace_back(new Shard{file.path(), Mapping(file)});
+    const Header header = *reinterpret_cast<const Header*>(shard.map.bytes().data());
+    if (header.checksum != header.expectedChecksum()
+        || header.table.offset + header.table.size > shard.map.bytes().size())
         damaged();
-    m_entries.resize(table.size() / sizeof(SectionEntry));
-    std::memcpy(static_cast<void*>(m_entries.data()), table.data(), table.size());
-    m_verified = std::vector<std::atomic<bool>>(m_entries.size());
-    m_root = header.root;
+    shard.table = header.table;
+    return header;
 }
 
 void Sections::release() const
 {
-    ::madvise(m_map.get(), m_map.get_deleter().size, MADV_DONTNEED);
+    for (const auto& shard : m_shards)
+        shard->map.release();
 }
 
-void Sections::verify(std::size_t number) const
+std::vector<std::filesystem::path> Sections::files() const
 {
-    const SectionEntry& entry = m_entries[number];
-    if (checksumOf({m_map.get() + entry.offset, entry.size}) != entry.checksum)
-        damaged();
-    m_verified[number].store(true, std::memory_order_relaxed);
+    std::vector<std::filesystem::path> paths;
+    for (const auto& shard : m_shards)
+        paths.push_back(shard->path);
+    return paths;
+}
+
+std::uint64_t Sections::size() const
+{
+    std::uint64_t total = 0;
+    for (const auto& shard : m_shards)
+        total += shard->map.bytes().size();
+    return total;
+}
+
+void Sections::verify(Shard& shard, std::size_t number) const
+{
+    const auto checked = [&](const SectionEntry& entry) {
+        const auto stored = shard.map.bytes().subspan(entry.offset, entry.size);
+        if (checksumOf(stored) != entry.checksum)
+            damaged();
+        return stored;
+    };
+    if (const std::scoped_lock lock(shard.mutex); !shard.listed) {
+        const auto table = checked(shard.table);
+        shard.entries.resize(table.size() / sizeof(SectionEntry));
+        std::memcpy(static_cast<void*>(shard.entries.data()), table.data(), table.size());
+        shard.verified = std::vector<std::atomic<bool>>(shard.entries.size());
+        shard.listed = true;
+    }
+    checked(shard.entries[number]);
+    shard.verified[number].store(true, std::memory_order_relaxed);
 }
 
 void Sections::damaged() const

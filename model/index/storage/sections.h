@@ -1,19 +1,38 @@
 // The container of the index: numbered byte strings, each with a checksum that is verified on first use.
 //
-// File: a header, the sections (8-byte aligned, in any order), and a table of 24 bytes for each section.
+// File: a header, the sections (8-byte aligned, in any order), and a table of 24 bytes for each section. Several
+// processes may each write one file of a family. A section's id says which, so any of them can refer to any other.
 #pragma once
 
-#include "model/trace/file.h"
+#include "model/index/storage/mapping.h"
 
 #include <array>
 #include <atomic>
 #include <memory>
 #include <mutex>
+#include <shared_mutex>
 #include <vector>
 
 namespace warpline {
 
 enum class SectionId : std::uint64_t { Empty = 0 };
+
+/// The bits of a SectionId above these are its shard.
+inline constexpr unsigned sectionNumberBits = 40;
+
+struct ShardName {
+    std::uint64_t family = 0;
+    std::uint32_t shards = 1;
+    std::uint32_t shard = 0;
+
+    ShardName withShard(std::size_t other) const { return {family, shards, static_cast<std::uint32_t>(other)}; }
+    bool operator==(const ShardName&) const = default;
+};
+
+inline constexpr std::string_view indexExtension = ".warpline-index";
+
+/// Where a file looks for the others of its family.
+std::filesystem::path shardPath(const std::filesystem::path& folder, ShardName name);
 
 /// What a first frame reads is kept together, so that a cold disk serves it in a few large reads.
 enum class Shelf : std::uint8_t { Bulk, FirstFrame };
@@ -30,7 +49,7 @@ struct SectionEntry {
 /// Thread-safe.
 class SectionWriter {
 public:
-    explicit SectionWriter(const File& file);
+    explicit SectionWriter(const File& file, ShardName name = {});
 
     SectionId append(std::span<const std::byte> bytes, Shelf shelf = Shelf::Bulk);
 
@@ -41,7 +60,8 @@ public:
         return append(std::as_bytes(std::span(values)), shelf);
     }
 
-    /// Writes the table and the header, which names `root`.
+    /// Writes the table and the header, which names `root`. More may be appended and finished afterwards, which
+    /// does not disturb the Sections made meanwhile.
     void finish(SectionId root = SectionId::Empty);
 
 private:
@@ -54,13 +74,15 @@ private:
     void write(std::uint64_t offset, std::span<const std::byte> bytes) const;
 
     const File& m_file;
+    ShardName m_name;
     std::mutex m_mutex;
+    std::shared_mutex m_writing; ///< Shared while a placed batch is on its way to the file.
     std::uint64_t m_end;
     std::vector<SectionEntry> m_entries{1};
     std::array<Batch, 2> m_batches;
 };
 
-/// A finished file, mapped. Thread-safe. Throws DamagedIndex, having removed the file.
+/// A finished file and the others of its family, mapped. Thread-safe. Throws DamagedIndex, having removed the file.
 class Sections {
 public:
     explicit Sections(const File& file);
@@ -69,10 +91,12 @@ public:
 
     std::span<const std::byte> bytes(SectionId id) const
     {
-        const auto number = static_cast<std::size_t>(id);
-        if (!m_verified[number].load(std::memory_order_relaxed))
-            verify(number);
-        return {m_map.get() + m_entries[number].offset, m_entries[number].size};
+        const auto bits = static_cast<std::uint64_t>(id);
+        Shard& shard = *m_shards[bits >> sectionNumberBits];
+        const std::size_t number = bits & ((std::uint64_t{1} << sectionNumberBits) - 1);
+        if (!shard.listed.load(std::memory_order_acquire) || !shard.verified[number].load(std::memory_order_relaxed))
+            verify(shard, number);
+        return {shard.map.bytes().data() + shard.entries[number].offset, shard.entries[number].size};
     }
 
     template <class T>
@@ -85,19 +109,31 @@ public:
     /// Gives the resident pages back. They return when they are read again.
     void release() const;
 
+    /// All of the family, the one that was opened included.
+    std::vector<std::filesystem::path> files() const;
+    std::uint64_t size() const;
+
 private:
-    struct Unmap {
-        std::size_t size;
-        void operator()(std::byte* address) const;
+    /// Its table is read when the first of its sections is.
+    struct Shard {
+        std::filesystem::path path;
+        Mapping map;
+        SectionEntry table{};
+        std::mutex mutex{};
+        std::atomic<bool> listed = false;
+        std::vector<SectionEntry> entries{};
+        std::vector<std::atomic<bool>> verified{};
     };
 
-    void verify(std::size_t number) const;
+    struct Header;
+    friend SectionWriter;
+
+    Header add(const File& file);
+    void verify(Shard& shard, std::size_t number) const;
     [[noreturn]] void damaged() const;
 
     std::filesystem::path m_path;
-    std::unique_ptr<std::byte, Unmap> m_map;
-    std::vector<SectionEntry> m_entries;
-    mutable std::vector<std::atomic<bool>> m_verified;
+    std::vector<std::unique_ptr<Shard>> m_shards;
     SectionId m_root = SectionId::Empty;
 };
 
