@@ -1,5 +1,6 @@
 add_subdirectory(options)
 add_subdirectory(cli)
+add_subdirectory(server)
 if(WARPLINE_WITH_QT)
     add_subdirectory(gui)
 endif()

@@ -9,6 +9,7 @@ Action defineAnalyze(CLI::App& parser);
 Action defineRender(CLI::App& parser);
 Action defineConvert(CLI::App& parser);
 Action defineCompare(CLI::App& parser);
+Action defineServe(CLI::App& parser);
 
 std::span<const Command> allCommands()
 {
@@ -20,17 +21,32 @@ std::span<const Command> allCommands()
         Command{"render", "Draw a chart as PNG, SVG or PDF; needs no display", defineRender},
         Command{"convert", "Write a trace, or a part of it, as OTF2 or Chrome JSON", defineConvert},
         Command{"compare", "List what changed between two runs, and fail on a slowdown", defineCompare},
+        Command{"serve", "Hold a trace on a cluster for remote use, under mpirun or srun", defineServe},
     };
     return commands;
 }
 
 void addTraceArgument(CLI::App& parser, TraceArgument& trace)
 {
-    parser.add_option("TRACE", trace.path, "A trace file, or the folder that holds it")
+    parser.add_option("TRACE", trace.path, "A trace file, the folder that holds it, or HOST:PATH")
         ->type_name("")
         ->required()
         ->check([](const std::string& name) { return std::string(name.empty() ? "the name is empty" : ""); });
     addAlignFlag(parser, trace.align);
+    addPartOptions(parser, trace.part);
+}
+
+void addPartOptions(CLI::App& parser, TracePart& part)
+{
+    const auto addTime = [&](const char* name, std::optional<Nanoseconds>& time, const char* help) {
+        return parser.add_option_function<std::string>(name, [&time](const auto& text) { time = parseTime(text); }, help)
+            ->type_name("TIME");
+    };
+    for (CLI::Option* option :
+         {parser.add_option("--open-ranks", part.ranks, "Read only these ranks: 0-3,7")->type_name("LIST"),
+          addTime("--open-from", part.from, "Keep nothing that ends before this time"),
+          addTime("--open-to", part.to, "Keep nothing that starts after this time")})
+        option->group("Opening only a part");
 }
 
 void addAlignFlag(CLI::App& parser, bool& align)

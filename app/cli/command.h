@@ -23,6 +23,7 @@ std::span<const Command> allCommands();
 
 void addTraceArgument(CLI::App& parser, TraceArgument& trace);
 void addAlignFlag(CLI::App& parser, bool& align);
+void addPartOptions(CLI::App& parser, TracePart& part);
 void addScopeOptions(CLI::App& parser, ScopeOptions& options);
 void addOutputOptions(CLI::App& parser, OutputOptions& options);
 

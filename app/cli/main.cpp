@@ -12,6 +12,7 @@ namespace {
 constexpr const char* mainHelpFooter = R"(Examples:
   warpline record -o run -- mpirun -n 4 ./app        record a program as it is
   warpline run/                                      open a trace in the window
+  warpline cluster:runs/42                           the same through ssh, for a trace that stays there
   warpline stats run/ --report kernels -o gpu.csv    the kernel table, for a spreadsheet
   warpline render run/ --from 2s --to 2.1s -o a.png  a picture of 100 ms
   warpline convert run/ --ranks 0-3 -o part.json.gz  four ranks, for Perfetto
@@ -39,6 +40,8 @@ int runCommandLine(int argc, char** argv)
     parser.add_option("--view", view, "With no command: a saved view to open them with")->type_name("FILE");
     bool align = false;
     addAlignFlag(parser, align);
+    TracePart part;
+    addPartOptions(parser, part);
     parser.footer(mainHelpFooter);
 
     // CLI11 would rewrite some words of a recorded command, such as "[a,b]", so it sees only those before `--`.
@@ -67,13 +70,13 @@ int runCommandLine(int argc, char** argv)
             continue;
         if (!traces.empty())
             throw Error(fmt::format("{} was not expected. See `warpline {} --help`.", traces[0], own->get_name()));
-        if (!view.empty() || align) {
+        if (!view.empty() || align || !part.isWhole()) {
             throw Error(fmt::format("{} was not expected before the command. See `warpline {} --help`.",
-                                    align ? "--align" : "--view", own->get_name()));
+                                    align ? "--align" : view.empty() ? partWords(part).front() : "--view", own->get_name()));
         }
         return action(commandWords);
     }
-    execWindow(traces, view, align);
+    execWindow(traces, view, align, part);
 }
 
 } // namespace

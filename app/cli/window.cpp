@@ -1,6 +1,7 @@
 #include "app/cli/window.h"
 
 #include "app/options/options.h"
+#include "model/remote/address.h"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -20,22 +21,26 @@ void requireDisplay()
 
 } // namespace
 
-void execGui(std::vector<std::string> arguments)
+void execBeside(const std::string& name, std::vector<std::string> arguments, std::string_view need)
 {
-    std::string program = installationRoot() / "bin" / "warpline-gui";
+    std::string program = installationRoot() / "bin" / name;
     std::vector<char*> pointers{program.data()};
     for (std::string& argument : arguments)
         pointers.push_back(argument.data());
     pointers.push_back(nullptr);
     execv(program.c_str(), pointers.data());
-    throw Error(fmt::format("Cannot start {}: {}. The window and `render` need a build with Qt 6.", program,
-                            std::generic_category().message(errno)));
+    throw Error(fmt::format("Cannot start {}: {}. {}", program, std::generic_category().message(errno), need));
 }
 
-void execWindow(const std::vector<std::string>& traces, const std::string& view, bool align)
+void execGui(std::vector<std::string> arguments)
+{
+    execBeside("warpline-gui", std::move(arguments), "The window and `render` need a build with Qt 6.");
+}
+
+void execWindow(const std::vector<std::string>& traces, const std::string& view, bool align, const TracePart& part)
 {
     for (const std::string& trace : traces) {
-        if (!std::filesystem::exists(trace))
+        if (!std::filesystem::exists(trace) && !remote::addressOf(trace))
             throw Error(fmt::format("{} is neither a trace nor a command. See `warpline --help`.", trace));
     }
     std::vector<std::string> arguments = traces;
@@ -44,6 +49,11 @@ void execWindow(const std::vector<std::string>& traces, const std::string& view,
             throw Error("--view needs a trace to apply to: warpline TRACE --view FILE.");
         readView(view); // Refuses a bad one before any window opens.
         arguments.insert(arguments.begin(), {"--view", view});
+    }
+    if (const std::vector<std::string> words = partWords(part); !words.empty()) {
+        if (traces.empty())
+            throw Error(fmt::format("{} needs a trace to apply to.", words.front()));
+        arguments.insert(arguments.begin(), words.begin(), words.end());
     }
     if (align) {
         if (traces.empty())
@@ -57,7 +67,7 @@ void execWindow(const std::vector<std::string>& traces, const std::string& view,
 void execComparisonWindow(const std::string& base, const std::string& next, bool align)
 {
     for (const std::string& trace : {base, next}) {
-        if (!std::filesystem::exists(trace))
+        if (!std::filesystem::exists(trace) && !remote::addressOf(trace))
             throw Error(fmt::format("Cannot open {}: there is no such file or folder.", trace));
     }
     requireDisplay();

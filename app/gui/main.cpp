@@ -1,4 +1,4 @@
-// warpline-gui [--align] [--view FILE] [TRACE...] opens a window for each trace.
+// warpline-gui [--align] [--open-ranks LIST] [--open-from TIME] [--open-to TIME] [--view FILE] [TRACE...] opens a window for each trace.
 // warpline-gui [--align] --compare BASE NEW opens the window that compares them.
 // warpline-gui --render ARGS writes a picture.
 // warpline-gui --findings-page ARGS writes the page of `warpline analyze`.
@@ -7,6 +7,7 @@
 #include "app/gui/main_window.h"
 #include "app/gui/render_command.h"
 #include "collector/archive/journal_importer.h"
+#include "model/remote/address.h"
 
 #include <QApplication>
 
@@ -40,6 +41,7 @@ int main(int argc, char** argv)
     const bool align = !arguments.empty() && arguments.front() == "--align";
     if (align)
         arguments.erase(arguments.begin());
+    const warpline::TracePart part = warpline::takePartWords(arguments);
     QString view;
     if (arguments.size() > 1 && arguments.front() == "--view") {
         view = QString::fromStdString(arguments[1]);
@@ -61,7 +63,7 @@ int main(int argc, char** argv)
     if (arguments.size() == 3 && arguments.front() == "--compare") {
         warpline::applyChosenTheme();
         const auto request = [align](const std::string& path) {
-            return warpline::TraceRequest{{std::filesystem::absolute(path)}, align};
+            return warpline::TraceRequest{{warpline::remote::lastingName(path)}, align};
         };
         warpline::ComparisonWindow window({request(arguments[1]), request(arguments[2])});
         window.show();
@@ -72,7 +74,7 @@ int main(int argc, char** argv)
     for (std::size_t i = 0; i < std::max<std::size_t>(arguments.size(), 1); ++i) {
         windows.push_back(std::make_unique<warpline::MainWindow>());
         if (i < arguments.size())
-            windows.back()->openRequest({{arguments[i]}, align}, view);
+            windows.back()->openRequest({{arguments[i]}, align, part}, view);
         windows.back()->show();
     }
     return QApplication::exec();

@@ -10,6 +10,7 @@
 #include "model/report/units.h"
 #include "views/core/text.h"
 #include "views/panels/source_panel.h"
+#include "model/remote/address.h"
 
 #include <QApplication>
 #include <QDir>
@@ -61,7 +62,9 @@ void MainWindow::openRequest(TraceRequest request, const QString& viewFile)
 {
     m_rebuiltIndex = false;
     for (std::filesystem::path& path : request.paths)
-        path = QDir::cleanPath(QFileInfo(QString::fromStdString(path)).absoluteFilePath()).toStdString();
+        path = remote::addressOf(path)
+            ? path.string()
+            : QDir::cleanPath(QFileInfo(QString::fromStdString(path)).absoluteFilePath()).toStdString();
     load(request, viewFile, false);
 }
 

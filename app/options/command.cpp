@@ -40,7 +40,7 @@ OpenedTrace openWithProgress(const TraceArgument& argument)
     OpenOptions options;
     if (isatty(STDERR_FILENO))
         options.progress = [&line](double fraction) { line.show(fraction); };
-    return openRequestedTrace({{argument.path}, argument.align}, options);
+    return openRequestedTrace(argument.request(), options);
 }
 
 void warnOfProblems(const TraceArgument& argument, const OpenedTrace& trace)
@@ -56,6 +56,8 @@ void warnOfProblems(const TraceArgument& argument, const OpenedTrace& trace)
                                  skewed && !argument.align ? " --align moves the ranks so that their clocks agree."
                                                            : "");
     }
+    if (const std::string notice = partNotice(definitions); !notice.empty())
+        std::cerr << fmt::format("warpline: warning: {}\n", notice);
     if (const std::string shortfall = argument.align ? alignmentShortfall(trace) : ""; !shortfall.empty())
         std::cerr << fmt::format("warpline: warning: {}: {}\n", printable(argument.path), shortfall);
 }

@@ -18,6 +18,7 @@ std::vector<std::string> renderArguments(const RenderRequest& request)
                                        std::to_string(request.height),
                                        request.dark ? "dark" : "light",
                                        request.trace.align ? "aligned" : "recorded"};
+    std::ranges::move(partWords(request.trace.part), std::back_inserter(arguments));
     for (const auto& [flag, values] : request.scope) {
         for (const std::string& value : values)
             arguments.insert(arguments.end(), {flag, value});
@@ -37,8 +38,10 @@ RenderRequest parseRenderArguments(const std::vector<std::string>& arguments)
                           .width = std::stoi(arguments[3]),
                           .height = std::stoi(arguments[4]),
                           .dark = arguments[5] == "dark"};
-    for (std::size_t i = fixedRenderArguments; i < arguments.size(); i += 2)
-        (arguments[i] == "--option" ? request.options : request.scope[arguments[i]]).push_back(arguments[i + 1]);
+    std::vector<std::string> pairs(arguments.begin() + fixedRenderArguments, arguments.end());
+    request.trace.part = takePartWords(pairs);
+    for (std::size_t i = 0; i < pairs.size(); i += 2)
+        (pairs[i] == "--option" ? request.options : request.scope[pairs[i]]).push_back(pairs[i + 1]);
     return request;
 }
 

@@ -14,10 +14,13 @@ inline constexpr std::array chartNames{
     "processes", "kernels",    "transfers",        "messages", "matrix", "call-tree",
     "io",        "overview",   "efficiency",       "waits",    "gpu",    "critical-path"};
 
-/// `TRACE` and `--align`, as typed.
+/// `TRACE`, `--align` and the part to open.
 struct TraceArgument {
     std::string path;
     bool align = false;
+    TracePart part;
+
+    TraceRequest request() const { return {{path}, align, part}; }
 };
 
 /// `warpline render`, checked by `warpline` and handed to `warpline-gui --render`.

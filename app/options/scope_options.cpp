@@ -137,6 +137,10 @@ Narrowed narrow(const Trace& trace, const SavedView& view, const ScopeOptions& o
         if (flag.apply && isGiven(options, flag.name))
             flag.apply(scope, options.at(flag.name), result.trace.definitions());
     }
+    const TracePart& part = trace.definitions().part;
+    if ((part.from && (scope.range.from < *part.from || *part.from > trace.definitions().duration))
+        || (part.to && scope.range.to > *part.to))
+        throw Error("The window reaches beyond what --open-from and --open-to have opened of the trace.");
     if (scope.range.from >= scope.range.to) {
         throw Error(fmt::format("The window is empty: --from must lie before --to{}, and the trace ends at {}.",
                                 fitted.view.range ? " (the view gives the one that is left out)" : "",

@@ -2,11 +2,14 @@
 
 #include "model/analysis/critical/process_gpus.h"
 #include "model/analysis/waits.h"
+#include "model/query/forwarding.h"
 
 namespace warpline {
 
 std::optional<Awaited> queryAwaited(const Trace& trace, const Call& call, const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryAwaited, trace, call, stop);
     const Index& index = trace.index();
     const Function& function = trace.definitions()[call.function];
     const Location& location = trace.definitions()[call.id.lane.location];

@@ -3,6 +3,8 @@
 #include "model/query/call_scanner.h"
 #include "model/query/functions.h"
 #include "model/query/in_parallel.h"
+#include "model/query/rank_times.h"
+#include "model/query/forwarding.h"
 
 #include <fmt/format.h>
 
@@ -97,28 +99,7 @@ Nanoseconds timeInside(const ComparedRun& run, const Totals& totals, const std::
 {
     if (const Sum sum = sumOf(totals, functions); !sum.mayNest)
         return sum.inclusive;
-    const Definitions& definitions = run.trace.definitions();
-    const Scope& scope = run.scope;
-    std::vector<bool> wanted(totals.size());
-    for (const FunctionId id : functions)
-        wanted[indexOf(id)] = true;
-    const std::vector<LaneId> lanes = lanesOf(definitions, matchingLocations(definitions, scope.filter));
-    const QueryProgress progress(stop, recordsIn(run.trace.index(), lanes, scope.range));
-    std::atomic<std::int64_t> total = 0;
-    forEachInParallel(lanes.size(), [&](std::size_t lane) {
-        Nanoseconds inside{};
-        std::vector<Nanoseconds> before;
-        const auto enter = [&](const Call&) { before.push_back(inside); };
-        const auto leave = [&](const Call& call) {
-            // This replaces what the calls inside it have added.
-            if (wanted[indexOf(call.function)] && scope.filter.duration.contains(call.duration()))
-                inside = before.back() + std::min(call.end, scope.range.to) - std::max(call.start, scope.range.from);
-            before.pop_back();
-        };
-        scanCalls(run.trace.index(), lanes[lane], scope.range, progress, enter, leave);
-        total += inside.count();
-    });
-    return Nanoseconds{total.load()};
+    return queryTimeInside(run.trace, run.scope, functions, stop);
 }
 
 } // namespace
@@ -197,6 +178,8 @@ double parseSlowdownLimit(std::string_view text)
 std::optional<Nanoseconds> queryFirstCallStart(const Trace& trace, const std::vector<FunctionId>& functions,
                                                const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryFirstCallStart, trace, functions, stop);
     // A summary costs the same for any window, so a bisection beats a scan.
     const auto startsBefore = [&](Nanoseconds time) {
         const comparing::Totals totals = comparing::totalsOf({trace, {{Nanoseconds{0}, time}, {}}}, stop);

@@ -5,6 +5,7 @@
 #include "model/index/lane.h"
 #include "model/query/call_filter.h"
 #include "model/query/query_progress.h"
+#include "model/query/forwarding.h"
 
 #include <algorithm>
 #include <map>
@@ -93,13 +94,16 @@ private:
 std::shared_ptr<const CriticalPath> queryCriticalPath(const Trace& trace, TimeRange range, const std::stop_token& stop)
 {
     const auto walk = [&] { return critical::walkBack(trace, range, stop); };
-    if (range.from <= Nanoseconds{} && range.to >= trace.definitions().duration)
+    if (const TimeRange whole = trace.definitions().wholeRange();
+        range.from <= whole.from && range.to >= std::min(whole.to, trace.definitions().duration))
         return keptResult<CriticalPath>(trace, stop, walk);
     return std::make_shared<const CriticalPath>(walk());
 }
 
 std::vector<PathShare> queryCriticalPathShares(const Trace& trace, const Scope& scope, const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryCriticalPathShares, trace, scope, stop);
     PathTally tally(trace, scope.filter);
     const auto path = queryCriticalPath(trace, scope.range, stop);
     const QueryProgress progress(stop, path->size());

@@ -15,6 +15,7 @@ struct PathStretch {
 using CriticalPath = std::vector<PathStretch>;
 
 /// Walks back from the last event in `range`. The path of the whole trace is kept for as long as the trace is open.
+/// For the analyses' own use.
 std::shared_ptr<const CriticalPath> queryCriticalPath(const Trace& trace, TimeRange range,
                                                       const std::stop_token& stop = {});
 

@@ -5,6 +5,7 @@
 #include "model/analysis/time_in_mpi.h"
 #include "model/query/call_scanner.h"
 #include "model/query/in_parallel.h"
+#include "model/query/share_queries.h"
 
 namespace warpline {
 namespace {
@@ -18,23 +19,9 @@ double efficiencyRatio(double part, Nanoseconds whole)
 void addHostEfficiencies(const Trace& trace, const Scope& scope, const std::stop_token& stop,
                          std::vector<Efficiency>& metrics)
 {
-    const Index& index = trace.index();
-    std::vector<std::vector<LaneId>> ranks;
-    std::uint64_t records = 0;
-    for (std::size_t i = 0; i < trace.definitions().processes.size(); ++i) {
-        const auto rank = static_cast<ProcessId>(i);
-        std::vector<LaneId> lanes = scope.filter.hasRank(rank) ? lanesCallingMpi(index, rank) : std::vector<LaneId>();
-        records += recordsIn(index, lanes, scope.range);
-        if (!lanes.empty())
-            ranks.push_back(std::move(lanes));
-    }
-    if (ranks.empty())
+    const std::vector<Nanoseconds> useful = joined(askShards(usefulTimesOfShare, trace, scope, stop));
+    if (useful.empty())
         return;
-    const QueryProgress progress(stop, records);
-    std::vector<Nanoseconds> useful(ranks.size());
-    forEachInParallel(ranks.size(), [&](std::size_t i) {
-        useful[i] = scope.range.length() - timeInMpi(index, ranks[i], scope.range, progress);
-    });
     double sum = 0;
     for (const Nanoseconds time : useful)
         sum += static_cast<double>(time.count());
@@ -80,8 +67,30 @@ void addDeviceEfficiencies(const Trace& trace, const Scope& scope, const std::st
 
 } // namespace
 
+std::vector<Nanoseconds> usefulTimesOfShare(const Trace& trace, const Scope& scope, const std::stop_token& stop)
+{
+    const Index& index = trace.index();
+    std::vector<std::vector<LaneId>> ranks;
+    std::uint64_t records = 0;
+    for (std::size_t i = 0; i < trace.definitions().processes.size(); ++i) {
+        const auto rank = static_cast<ProcessId>(i);
+        std::vector<LaneId> lanes = scope.filter.hasRank(rank) && trace.owns(rank) ? lanesCallingMpi(index, rank) : std::vector<LaneId>();
+        records += recordsIn(index, lanes, scope.range);
+        if (!lanes.empty())
+            ranks.push_back(std::move(lanes));
+    }
+    const QueryProgress progress(stop, records);
+    std::vector<Nanoseconds> useful(ranks.size());
+    forEachInParallel(ranks.size(), [&](std::size_t i) {
+        useful[i] = scope.range.length() - timeInMpi(index, ranks[i], scope.range, progress);
+    });
+    return useful;
+}
+
 std::vector<Efficiency> queryEfficiencies(const Trace& trace, const Scope& scope, const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryEfficiencies, trace, scope, stop);
     const Scope inside{sharedPart(scope.range, {Nanoseconds{}, trace.definitions().duration}), {scope.filter.ranks}};
     std::vector<Efficiency> metrics;
     if (inside.range.from < inside.range.to) {

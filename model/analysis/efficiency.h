@@ -7,9 +7,9 @@
 namespace warpline {
 
 struct Efficiency {
-    std::string_view metric; ///< "load_balance".
-    std::string_view title; ///< "Load balance".
-    std::string_view meaning; ///< A sentence on what a low value says.
+    std::string metric; ///< "load_balance".
+    std::string title; ///< "Load balance".
+    std::string meaning; ///< A sentence on what a low value says.
     int depth = 0; ///< A metric of depth 0 is the product of those of depth 1 that follow it.
     double value = 0;
 };

@@ -2,6 +2,7 @@
 #include "model/analysis/findings.h"
 
 #include "model/analysis/diagnosis.h"
+#include "model/query/forwarding.h"
 
 namespace warpline {
 
@@ -11,6 +12,8 @@ std::vector<Finding> findGpuFaults(const Trace& trace, const Scope& scope, const
 
 Diagnosis queryDiagnosis(const Trace& trace, const Scope& scope, const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryDiagnosis, trace, scope, stop);
     static const std::vector<Detector> detectors{findLateRanks, findGpuFaults};
     return diagnoseWith(detectors, trace, scope, stop);
 }

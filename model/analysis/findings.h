@@ -20,7 +20,7 @@ std::string_view phaseName(Phase phase);
 
 /// Its texts are plain, and may hold names from the trace.
 struct Finding {
-    std::string_view kind; ///< Stable, for scripts: "late-rank".
+    std::string kind; ///< Stable, for scripts: "late-rank".
     std::string title; ///< A few words: "Rank 2 is overloaded".
     std::string sentence; ///< What happens, with its figures.
     std::string advice; ///< What to try.

@@ -3,6 +3,7 @@
 #include "model/analysis/device_work.h"
 #include "model/analysis/host_stretches.h"
 #include "model/query/in_parallel.h"
+#include "model/query/forwarding.h"
 
 namespace warpline {
 namespace {
@@ -92,6 +93,8 @@ StreamIdle sumStreamIdle(const Index& index, WorkSequence work, TimeRange window
 
 std::vector<DeviceTime> queryDeviceTimes(const Trace& trace, const Scope& scope, const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryDeviceTimes, trace, scope, stop);
     const CallFilter filter(trace.definitions(), scope.filter);
     const std::vector<WorkingDevice> devices = workingDevices(trace, scope.filter);
     const std::vector<WorkRole> roles = workRoles(trace.definitions());
@@ -117,6 +120,8 @@ std::string_view idleCauseName(IdleCause cause)
 
 GpuIdle queryGpuIdle(const Trace& trace, const Scope& scope, const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryGpuIdle, trace, scope, stop);
     const Index& index = trace.index();
     const CallFilter filter(trace.definitions(), scope.filter);
     const std::vector<WorkingDevice> devices = workingDevices(trace, scope.filter);

@@ -1,61 +1,19 @@
 #include "model/analysis/waits.h"
 
 #include "model/analysis/kept_result.h"
-#include "model/analysis/waits/wait_scan.h"
+#include "model/analysis/waits/wait_search.h"
 #include "model/query/call_filter.h"
 #include "model/query/in_parallel.h"
 #include "model/query/query_progress.h"
+#include "model/query/calls.h"
+#include "model/query/forwarding.h"
 
 #include <map>
 
 namespace warpline {
 namespace {
 
-/// Messages or parts of collectives.
-constexpr std::uint64_t waitScanStride = 1 << 16;
-
-WaitStates::Store findAllWaits(const Trace& trace, const std::stop_token& stop)
-{
-    const Index& index = trace.index();
-    const Definitions& definitions = index.definitions();
-    std::vector<CommunicatorInstances> communicators = matchCollectives(index, CommunicatorId::None, stop);
-
-    struct Piece {
-        const CommunicatorInstances* instances; ///< Null for messages.
-        LocationId sender;
-        std::uint64_t first, last;
-    };
-    std::vector<Piece> pieces;
-    for (const CommunicatorInstances& instances : communicators) {
-        for (std::size_t first = 0, last = 0; first < instances.size(); first = last) {
-            while (last < instances.size() && instances.firsts[last] < instances.firsts[first] + waitScanStride)
-                ++last;
-            pieces.push_back({&instances, LocationId::None, first, last});
-        }
-    }
-    for (std::size_t i = 0; i < definitions.locations.size(); ++i) {
-        const auto sender = static_cast<LocationId>(i);
-        const std::uint64_t count = index[sender].messages.rows.size;
-        for (std::uint64_t first = 0; first < count; first += waitScanStride)
-            pieces.push_back({nullptr, sender, first, std::min(first + waitScanStride, count)});
-    }
-
-    const std::vector<MpiRole> roles = mpiRoles(definitions);
-    const QueryProgress progress(stop, pieces.size());
-    WaitGatherer gatherer(definitions);
-    forEachInParallel(pieces.size(), [&](std::size_t i) {
-        progress.advance();
-        const Piece& piece = pieces[i];
-        WaitScan scan(trace, roles, gatherer);
-        if (piece.instances)
-            scanCollectiveWaits(scan, *piece.instances, piece.first, piece.last);
-        else
-            scanMessageWaits(scan, piece.sender, piece.first, piece.last);
-        scan.flush();
-    });
-    communicators.clear();
-    return gatherer.finish(stop);
-}
+constexpr std::uint64_t waitsBetweenStops = 1 << 16;
 
 struct WaitSum {
     std::uint64_t count = 0;
@@ -85,7 +43,7 @@ auto sumWaitsBy(const Trace& trace, const Scope& scope, const std::stop_token& s
         progress.advance();
         const auto numbers = states.near(locations[i], scope.range);
         for (std::size_t number = numbers.first; number < numbers.second; ++number) {
-            if (number % waitScanStride == 0)
+            if (number % waitsBetweenStops == 0)
                 throwIfStopped(stop);
             Wait wait = states.at(locations[i], number);
             wait.range = {std::max(wait.range.from, scope.range.from), std::min(wait.range.to, scope.range.to)};
@@ -122,8 +80,17 @@ WaitStates queryWaitStates(const Trace& trace, const std::stop_token& stop)
     return WaitStates(keptResult<WaitStates::Store>(trace, stop, [&] { return findAllWaits(trace, stop); }));
 }
 
+std::optional<Wait> queryWaitOf(const Trace& trace, CallId call, const std::stop_token& stop)
+{
+    if (trace.isRemote())
+        return askServer(queryWaitOf, trace, call, stop);
+    return queryWaitStates(trace, stop).of(call);
+}
+
 std::vector<WaitStatistics> queryWaits(const Trace& trace, const Scope& scope, const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryWaits, trace, scope, stop);
     const auto keyOf = [&](const Wait& wait) {
         return std::pair(wait.pattern, trace.definitions()[wait.call.lane.location].process);
     };
@@ -135,6 +102,8 @@ std::vector<WaitStatistics> queryWaits(const Trace& trace, const Scope& scope, c
 
 std::vector<Blame> queryBlame(const Trace& trace, const Scope& scope, const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryBlame, trace, scope, stop);
     const auto keyOf = [&](const Wait& wait) { return trace.definitions()[wait.cause.lane.location].process; };
     std::vector<Blame> rows;
     for (const auto& [rank, sum] : sumWaitsBy(trace, scope, stop, keyOf))

@@ -33,7 +33,7 @@ struct Wait {
     CallId cause; ///< The call or kernel that came late.
 };
 
-/// All waits of a trace. Immutable.
+/// All waits of a trace. Immutable. For the analyses' own use.
 class WaitStates {
 public:
     struct Store;
@@ -48,12 +48,17 @@ public:
 
     std::optional<Wait> of(CallId call) const;
 
+    /// How long a location has waited before `time`. Waits that overlap count once.
+    Nanoseconds before(LocationId location, Nanoseconds time) const;
+
 private:
     std::shared_ptr<const Store> m_store;
 };
 
 /// The first call scans all messages and collectives; the result is then kept for as long as the trace is open.
 WaitStates queryWaitStates(const Trace& trace, const std::stop_token& stop = {});
+
+std::optional<Wait> queryWaitOf(const Trace& trace, CallId call, const std::stop_token& stop = {});
 
 /// In these sums a window clips waits, the longest too, and the filter chooses among the calls that wait.
 struct WaitStatistics {

@@ -35,22 +35,6 @@ double cacheLimitBytes()
     return gigabytes * 1e9;
 }
 
-std::string cacheKey(std::vector<fs::path> sources, std::string_view variant)
-{
-    std::ranges::sort(sources, {}, &fs::path::native);
-    std::string facts = fmt::format("{} {}", indexVersion, variant);
-    for (const fs::path& source : sources) {
-        struct stat status { };
-        // The change time also catches a file that was replaced with its times kept, or that became readable.
-        if (::stat(source.c_str(), &status) == 0) {
-            facts += fmt::format("\n{} {} {}.{} {}.{}", source.native(), status.st_size, status.st_mtim.tv_sec,
-                                 status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
-        }
-    }
-    const XXH128_hash_t hash = XXH3_128bits(facts.data(), facts.size());
-    return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
-}
-
 /// Other processes may be at work in the folder, so no failure here matters.
 void trimCache(const std::vector<fs::path>& keep, double limit)
 {
@@ -94,6 +78,22 @@ fs::path cacheFolder()
     if (const auto folder = environmentValue("XDG_CACHE_HOME"); !folder.empty())
         return fs::path(folder) / "warpline";
     return fs::path(environmentValue("HOME")) / ".cache" / "warpline";
+}
+
+std::string cacheKey(std::vector<fs::path> sources, std::string_view variant)
+{
+    std::ranges::sort(sources, {}, &fs::path::native);
+    std::string facts = fmt::format("{} {}", indexVersion, variant);
+    for (const fs::path& source : sources) {
+        struct stat status { };
+        // The change time also catches a file that was replaced with its times kept, or that became readable.
+        if (::stat(source.c_str(), &status) == 0) {
+            facts += fmt::format("\n{} {} {}.{} {}.{}", source.native(), status.st_size, status.st_mtim.tv_sec,
+                                 status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+        }
+    }
+    const XXH128_hash_t hash = XXH3_128bits(facts.data(), facts.size());
+    return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
 std::shared_ptr<const Index> cachedIndex(std::vector<fs::path> sources, const std::function<void(const File&)>& build,

@@ -10,6 +10,9 @@ namespace warpline {
 /// $WARPLINE_CACHE_DIR, or else "warpline" under $XDG_CACHE_HOME or ~/.cache.
 std::filesystem::path cacheFolder();
 
+/// A name that changes with any of these files.
+std::string cacheKey(std::vector<std::filesystem::path> sources, std::string_view variant);
+
 /// The index of the trace that consists of `sources`. Calls `build` unless a sound one is cached for files of these
 /// names, sizes and times. Then drops the least recently used ones past $WARPLINE_CACHE_GB, by default 20.
 /// Each `variant` of a trace has an index of its own.

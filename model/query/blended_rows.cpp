@@ -1,5 +1,7 @@
 #include "model/query/blended_rows.h"
 
+#include "model/query/share_queries.h"
+
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
@@ -60,9 +62,10 @@ RowPicture blendPictures(const Definitions& definitions, std::span<const RowPict
 
 } // namespace
 
-std::vector<RowPicture> queryBlendedRows(const Trace& trace, const RowsQuery& query, const std::stop_token& stop)
+std::vector<RowPicture> blendedRowsOfShare(const Trace& trace, const RowsQuery& query, const std::stop_token& stop)
 {
     std::vector<RowPicture> pictures(query.rows.size());
+    const auto isOwn = [&](const std::vector<LaneId>& row) { return !row.empty() && trace.owns(row.front().location); };
     RowsQuery part{query.range, query.width, {}, query.filter, query.coarse};
     for (std::size_t done = 0; done < pictures.size();) {
         std::vector<std::size_t> firstLanes;
@@ -70,11 +73,13 @@ std::vector<RowPicture> queryBlendedRows(const Trace& trace, const RowsQuery& qu
         while (done + firstLanes.size() < pictures.size() && part.rows.size() < lanesBlendedAtOnce) {
             const std::vector<LaneId>& row = query.rows[done + firstLanes.size()];
             firstLanes.push_back(part.rows.size());
-            for (const LaneId lane : row)
-                part.rows.push_back({lane});
+            for (std::size_t i = 0; isOwn(row) && i < row.size(); ++i)
+                part.rows.push_back({row[i]});
         }
         std::vector<RowPicture> lanes = queryRows(trace, part, stop);
         tbb::parallel_for(std::size_t{0}, firstLanes.size(), [&](std::size_t i) {
+            if (!isOwn(query.rows[done + i]))
+                return;
             const auto own = std::span(lanes).subspan(firstLanes[i], query.rows[done + i].size());
             pictures[done + i]
                 = own.size() == 1 ? std::move(own.front()) : blendPictures(trace.definitions(), own, query.width);
@@ -82,6 +87,16 @@ std::vector<RowPicture> queryBlendedRows(const Trace& trace, const RowsQuery& qu
         done += firstLanes.size();
     }
     return pictures;
+}
+
+std::vector<RowPicture> queryBlendedRows(const Trace& trace, const RowsQuery& query, const std::stop_token& stop)
+{
+    if (trace.isRemote())
+        return askServer(queryBlendedRows, trace, query, stop);
+    return addedUp(askShards(blendedRowsOfShare, trace, query, stop), [](RowPicture& picture, RowPicture& other) {
+        if (!other.runs.empty() || !other.marks.empty())
+            picture = std::move(other);
+    });
 }
 
 } // namespace warpline

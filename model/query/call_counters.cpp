@@ -4,6 +4,7 @@
 #include "model/query/call_scanner.h"
 #include "model/query/counter_samples.h"
 #include "model/query/counters.h"
+#include "model/query/forwarding.h"
 
 #include <tbb/parallel_for.h>
 
@@ -97,6 +98,8 @@ bool measuresItsThread(const Definitions& definitions, CounterSource source)
 
 std::vector<CounterColumn> functionCounterColumns(const Trace& trace)
 {
+    if (trace.isRemote())
+        return askServer(functionCounterColumns, trace);
     const Definitions& definitions = trace.definitions();
     std::vector<CounterColumn> columns;
     for (const NamedCounter& named : queryNamedCounters(trace)) {
@@ -118,6 +121,8 @@ std::map<FunctionId, std::vector<std::optional<CounterShare>>>
 queryFunctionCounters(const Trace& trace, const Scope& scope, const std::vector<CounterColumn>& columns,
                       const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryFunctionCounters, trace, scope, columns, stop);
     std::vector<std::pair<std::size_t, CounterSource>> sources;
     std::vector<LaneId> lanes;
     for (std::size_t column = 0; column < columns.size(); ++column) {

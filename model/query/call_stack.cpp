@@ -2,6 +2,7 @@
 
 #include "model/query/call_scanner.h"
 #include "model/query/pixel_scanner.h"
+#include "model/query/forwarding.h"
 
 namespace warpline {
 namespace {
@@ -111,6 +112,8 @@ private:
 
 CallStack queryCallStack(const Trace& trace, const StackQuery& query, const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryCallStack, trace, query, stop);
     CallStack stack;
     const Scope& scope = query.scope;
     if (query.width <= 0 || scope.range.to <= scope.range.from)
@@ -153,6 +156,8 @@ CallStack queryCallStack(const Trace& trace, const StackQuery& query, const std:
 void visitStackCalls(const Trace& trace, LocationId location, const Scope& scope,
                      const std::function<void(const Call&)>& visit, const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(visitStackCalls, trace, location, scope, visit, stop);
     const std::vector<bool> drawn = drawnFunctions(trace.definitions(), scope.filter);
     const std::vector<LaneId> lanes = lanesOf(trace.definitions(), {location});
     const QueryProgress progress(stop, recordsIn(trace.index(), lanes, scope.range));
@@ -168,6 +173,8 @@ void visitStackCalls(const Trace& trace, LocationId location, const Scope& scope
 std::optional<Call> queryCallAtDepth(const Trace& trace, LaneId id, std::uint32_t depth, const Scope& scope,
                                      FunctionId preferred)
 {
+    if (trace.isRemote())
+        return askServer(queryCallAtDepth, trace, id, depth, scope, preferred);
     constexpr std::uint64_t mostRecords = 1 << 18;
     const Lane lane(trace.index(), id);
     TimeRange range = scope.range;

@@ -2,6 +2,7 @@
 
 #include "model/query/path_scanner.h"
 #include "model/report/units.h"
+#include "model/query/forwarding.h"
 
 #include <tbb/parallel_for_each.h>
 
@@ -94,6 +95,8 @@ void PathFigures::add(const PathFigures& other)
 CallTree queryCallTree(const Trace& trace, const Scope& scope, PathKind kind, const std::stop_token& stop,
                        std::size_t limit)
 {
+    if (trace.isRemote())
+        return askServer(queryCallTree, trace, scope, kind, stop, limit);
     const PathScanner scanner(trace, scope, kind, stop);
     PathTable all;
     std::mutex mutex;

@@ -2,6 +2,7 @@
 
 #include "model/query/call_scanner.h"
 #include "model/query/kept_calls.h"
+#include "model/query/forwarding.h"
 
 #include <tbb/parallel_for.h>
 
@@ -81,6 +82,8 @@ std::optional<Call> longestInLane(const Lane& lane, LaneId id, const std::vector
 
 Call queryCall(const Trace& trace, CallId id)
 {
+    if (trace.isRemote())
+        return askServer(queryCall, trace, id);
     const Lane lane(trace.index(), id.lane);
     if (id.record >= lane.size() || !pushes(lane.codes[id.record]))
         throw Error("The trace has no such call");
@@ -89,6 +92,8 @@ Call queryCall(const Trace& trace, CallId id)
 
 std::optional<Call> queryCallAt(const Trace& trace, LaneId id, Nanoseconds time, Nanoseconds tolerance)
 {
+    if (trace.isRemote())
+        return askServer(queryCallAt, trace, id, time, tolerance);
     const Lane lane(trace.index(), id);
     const std::uint64_t next = lane.times.lowerBound(storedTime(time + Nanoseconds{1}));
     std::optional<Call> found;
@@ -116,6 +121,8 @@ std::optional<Call> queryCallAt(const Trace& trace, LaneId id, Nanoseconds time,
 std::optional<Call> queryNeighbourCall(const Trace& trace, CallId id, bool next, const Filter& filter,
                                        const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryNeighbourCall, trace, id, next, filter, stop);
     const Lane lane(trace.index(), id.lane);
     const std::vector<bool> drawn = drawnFunctions(trace.definitions(), filter);
     const auto isKept = [&](std::uint64_t record) {
@@ -138,6 +145,8 @@ std::optional<Call> queryNeighbourCall(const Trace& trace, CallId id, bool next,
 
 std::optional<Nanoseconds> queryNearestEdge(const Trace& trace, LaneId id, Nanoseconds time, Nanoseconds tolerance)
 {
+    if (trace.isRemote())
+        return askServer(queryNearestEdge, trace, id, time, tolerance);
     const Lane lane(trace.index(), id);
     const std::uint64_t next = lane.times.lowerBound(storedTime(time));
     std::optional<Nanoseconds> nearest;
@@ -152,6 +161,8 @@ std::optional<Nanoseconds> queryNearestEdge(const Trace& trace, LaneId id, Nanos
 std::optional<Call> queryLongestCall(const Trace& trace, const std::vector<FunctionId>& functions, const Scope& scope,
                                      const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryLongestCall, trace, functions, scope, stop);
     const Definitions& definitions = trace.definitions();
     if (scope.range.length() <= Nanoseconds{0})
         return std::nullopt;

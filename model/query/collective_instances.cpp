@@ -18,7 +18,7 @@ constexpr std::int64_t hostMember = INT64_MIN;
 /// By communicator and device.
 using SequencesOfProcess = std::map<std::pair<std::uint64_t, std::int64_t>, ShareSequence>;
 
-SequencesOfProcess collectiveSequencesOf(const Index& index, ProcessId process, CommunicatorId only)
+SequencesOfProcess collectiveSequencesOf(const Index& index, ProcessId process, const std::vector<bool>& wanted)
 {
     SequencesOfProcess sequences;
     const auto locations = index.locationsOf(process);
@@ -26,7 +26,7 @@ SequencesOfProcess collectiveSequencesOf(const Index& index, ProcessId process, 
         const Location& location = index.definitions().locations[i];
         const std::int64_t device = location.kind == LocationKind::Stream ? location.device : hostMember;
         scanCollectives(index, static_cast<LocationId>(i), [&](const CollectiveShare& share, const CollectiveRow& row) {
-            if (only == CommunicatorId::None || row.communicator == indexOf(only))
+            if (wanted[row.communicator])
                 sequences[{row.communicator, device}].push_back(share);
         });
     }
@@ -73,12 +73,21 @@ void matchCommunicator(const Definitions& definitions, CommunicatorMembers membe
 std::vector<CommunicatorInstances> matchCollectives(const Index& index, CommunicatorId only,
                                                     const std::stop_token& stop)
 {
+    std::vector<bool> wanted(index.definitions().communicators.size(), only == CommunicatorId::None);
+    if (only != CommunicatorId::None)
+        wanted.at(indexOf(only)) = true;
+    return matchCollectives(index, wanted, stop);
+}
+
+std::vector<CommunicatorInstances> matchCollectives(const Index& index, const std::vector<bool>& wanted,
+                                                    const std::stop_token& stop)
+{
     const Definitions& definitions = index.definitions();
     std::vector<SequencesOfProcess> processes(definitions.processes.size());
     const QueryProgress progress(stop, processes.size());
     tbb::parallel_for(std::size_t{0}, processes.size(), [&](std::size_t rank) {
         progress.advance();
-        processes[rank] = collectiveSequencesOf(index, static_cast<ProcessId>(rank), only);
+        processes[rank] = collectiveSequencesOf(index, static_cast<ProcessId>(rank), wanted);
     });
     std::map<std::uint64_t, CommunicatorMembers> communicators;
     for (SequencesOfProcess& process : processes) {

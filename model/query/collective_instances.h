@@ -35,6 +35,17 @@ struct CommunicatorInstances {
 std::vector<CommunicatorInstances> matchCollectives(const Index& index, CommunicatorId only = CommunicatorId::None,
                                                     const std::stop_token& stop = {});
 
+std::vector<CommunicatorInstances> matchCollectives(const Index& index, const std::vector<bool>& wanted,
+                                                    const std::stop_token& stop);
+
+/// It has no instance yet.
+inline CollectiveShare shareOfRow(LocationId location, std::uint64_t number, const CollectiveRow& row)
+{
+    const auto end = static_cast<std::int64_t>(row.end);
+    return {end - static_cast<std::int64_t>(row.duration), end, location, static_cast<StringId>(row.operation),
+            static_cast<std::uint32_t>(number), 0};
+}
+
 CollectiveRow collectiveRowOf(const Index& index, const CollectiveShare& share);
 
 /// Calls visit(share, row) for each part that ended on a location. The share has no instance yet.
@@ -44,10 +55,7 @@ void scanCollectives(const Index& index, LocationId location, Visit&& visit)
     std::uint32_t number = 0;
     for (const auto table : {index[location].collectives, index[location].adoptedCollectives}) {
         index.read(table).scan([&](std::uint64_t /*inTable*/, const CollectiveRow& row) {
-            const auto end = static_cast<std::int64_t>(row.end);
-            visit(CollectiveShare{end - static_cast<std::int64_t>(row.duration), end, location,
-                                  static_cast<StringId>(row.operation), number++, 0},
-                  row);
+            visit(shareOfRow(location, number++, row), row);
         });
     }
 }

@@ -2,7 +2,8 @@
 
 #include "model/index/lane.h"
 #include "model/query/call_filter.h"
-#include "model/query/collective_instances.h"
+#include "model/query/collective_batches.h"
+#include "model/query/forwarding.h"
 
 #include <tbb/parallel_for.h>
 
@@ -23,6 +24,8 @@ struct KeptCollectives {
 
 std::vector<CollectiveStatistics> queryCollectives(const Trace& trace, const Scope& scope, const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryCollectives, trace, scope, stop);
     const Index& index = trace.index();
     const Definitions& definitions = trace.definitions();
     const CallFilter filter(definitions, scope.filter);
@@ -55,12 +58,19 @@ std::vector<CollectiveStatistics> queryCollectives(const Trace& trace, const Sco
     }
     const auto isKept
         = [&](const CollectiveShare& share) -> bool { return kept[indexOf(share.location)].rows[share.row]; };
-    for (const CommunicatorInstances& instances : matchCollectives(index, CommunicatorId::None, stop)) {
-        for (std::size_t i = 0; i < instances.size(); ++i) {
+    std::mutex mutex;
+    const auto count = [&](const CommunicatorInstances& instances, std::size_t first, std::size_t last) {
+        std::map<StringId, std::uint64_t> counts;
+        for (std::size_t i = first; i < last; ++i) {
             if (std::ranges::any_of(instances[i], isKept))
-                ++sums[{indexOf(instances.communicator), indexOf(instances[i].front().operation)}].count;
+                ++counts[instances[i].front().operation];
         }
-    }
+        const std::scoped_lock lock(mutex);
+        for (const auto& [operation, number] : counts)
+            sums[{indexOf(instances.communicator), indexOf(operation)}].count += number;
+    };
+    visitCollectiveBatches(trace, *usualCollectivePlan(trace, stop), count, stop);
+
     std::vector<CollectiveStatistics> rows;
     rows.reserve(sums.size());
     for (const auto& [key, sum] : sums)

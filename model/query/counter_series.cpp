@@ -2,6 +2,7 @@
 
 #include "model/query/counter_samples.h"
 #include "model/query/counters.h"
+#include "model/query/forwarding.h"
 
 #include <cmath>
 #include <map>
@@ -109,6 +110,8 @@ const CounterSource* NamedCounter::at(LocationId location) const
 
 std::vector<NamedCounter> queryNamedCounters(const Trace& trace)
 {
+    if (trace.isRemote())
+        return askServer(queryNamedCounters, trace);
     const Definitions& definitions = trace.definitions();
     std::vector<CounterSource> sources;
     std::set<std::string_view> ambiguous;
@@ -151,6 +154,8 @@ std::vector<NamedCounter> queryNamedCounters(const Trace& trace)
 std::vector<CounterPixel> queryCounterSeries(const Trace& trace, CounterSource source, CounterMode mode,
                                              TimeRange range, int width, const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryCounterSeries, trace, source, mode, range, width, stop);
     const auto samples = samplesOfSource(trace.index(), source);
     if (width <= 0 || range.to <= range.from || samples.size() == 0)
         return std::vector<CounterPixel>(std::max(width, 0));

@@ -1,6 +1,7 @@
 #include "model/query/counters.h"
 
 #include "model/index/index.h"
+#include "model/query/forwarding.h"
 
 #include <cmath>
 
@@ -28,6 +29,8 @@ double counterChange(const Counter& counter, std::uint64_t from, std::uint64_t t
 
 std::vector<CounterStatistics> queryCounters(const Trace& trace, const Scope& scope, const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryCounters, trace, scope, stop);
     const Index& index = trace.index();
     const auto matches = nameMatcher(scope.filter);
     std::vector<CounterStatistics> rows;

@@ -5,6 +5,7 @@
 #include "model/query/operation_reader.h"
 #include "model/report/units.h"
 #include "model/trace/fact_names.h"
+#include "model/query/forwarding.h"
 
 #include <fmt/core.h>
 
@@ -135,6 +136,8 @@ void addFacts(const Definitions& definitions, const LocationLayout& layout, cons
 
 CallDetails queryCallDetails(const Trace& trace, CallId id, const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryCallDetails, trace, id, stop);
     const Index& index = trace.index();
     const LocationId location = id.lane.location;
     const LocationLayout& layout = index[location];
@@ -169,6 +172,28 @@ CallDetails queryCallDetails(const Trace& trace, CallId id, const std::stop_toke
                [&](auto, const ArrivalRow& arrival) { addArrivals(index, arrival, details); });
     addFacts(index.definitions(), layout, rows, details.facts);
     return details;
+}
+
+std::vector<LaunchPath> queryLaunchPaths(const Trace& trace, const std::vector<std::optional<CallId>>& launches)
+{
+    if (trace.isRemote())
+        return askServer(queryLaunchPaths, trace, launches);
+    std::vector<LaunchPath> paths;
+    for (const std::optional<CallId>& launch : launches) {
+        LaunchPath& own = paths.emplace_back();
+        if (!launch)
+            continue;
+        const CallDetails details = queryCallDetails(trace, *launch);
+        if (const auto source = std::ranges::find(details.facts, facts::calledFrom, &Fact::name);
+            source != details.facts.end())
+            own.source = source->value;
+        own.path = trace.definitions()[details.call.function].name;
+        for (const Call& parent : details.parents)
+            own.path.insert(0, trace.definitions()[parent.function].name + ';');
+        if (details.parents.size() == detailLimit)
+            own.path.insert(0, "…;");
+    }
+    return paths;
 }
 
 } // namespace warpline

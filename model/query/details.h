@@ -28,4 +28,12 @@ struct CallDetails {
 
 CallDetails queryCallDetails(const Trace& trace, CallId id, const std::stop_token& stop = {});
 
+struct LaunchPath {
+    std::string source; ///< The file and line of the launch, if they were recorded.
+    std::string path; ///< Names, outermost first and joined by ";".
+};
+
+/// Empty for a launch that is unknown.
+std::vector<LaunchPath> queryLaunchPaths(const Trace& trace, const std::vector<std::optional<CallId>>& launches);
+
 } // namespace warpline

@@ -1,12 +1,15 @@
 #include "model/query/device_calls.h"
 
 #include "model/query/call_scanner.h"
+#include "model/query/forwarding.h"
 
 namespace warpline {
 
 std::optional<Call> queryLongestOnDevice(const Trace& trace, ProcessId rank, std::int64_t device, const Scope& scope,
                                          const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryLongestOnDevice, trace, rank, device, scope, stop);
     const Definitions& definitions = trace.definitions();
     std::vector<LaneId> lanes;
     for (const LocationId id : matchingLocations(definitions, {.ranks = {rank}})) {

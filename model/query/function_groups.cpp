@@ -3,6 +3,7 @@
 #include "model/query/call_scanner.h"
 #include "model/query/functions.h"
 #include "model/query/instance_sieve.h"
+#include "model/query/share_queries.h"
 
 #include <tbb/parallel_for_each.h>
 
@@ -13,7 +14,7 @@ namespace {
 
 std::vector<LaneId> lanesThatCall(const Trace& trace, const Filter& filter, const std::vector<bool>& wanted)
 {
-    std::vector<LaneId> lanes = lanesOf(trace.definitions(), matchingLocations(trace.definitions(), filter));
+    std::vector<LaneId> lanes = lanesOf(trace.definitions(), locationsInShare(trace, filter));
     std::erase_if(lanes, [&](LaneId id) {
         return std::ranges::none_of(Lane(trace.index(), id).functions.subspan(1),
                                     [&](const LaneFunction& function) { return wanted[indexOf(function.id)]; });
@@ -21,8 +22,9 @@ std::vector<LaneId> lanesThatCall(const Trace& trace, const Filter& filter, cons
     return lanes;
 }
 
-/// For each group, the time that the lanes spend inside at least one of its kept calls.
-std::vector<Nanoseconds> timeInsideGroups(const Trace& trace, const Scope& scope, const std::vector<bool>& kept,
+} // namespace
+
+std::vector<Nanoseconds> groupTimesOfShare(const Trace& trace, const Scope& scope, const std::vector<bool>& kept,
                                           const std::stop_token& stop)
 {
     const Definitions& definitions = trace.definitions();
@@ -53,11 +55,11 @@ std::vector<Nanoseconds> timeInsideGroups(const Trace& trace, const Scope& scope
     return sums;
 }
 
-} // namespace
-
 std::vector<FunctionGroupStatistics> queryFunctionGroups(const Trace& trace, const Scope& scope,
                                                          const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryFunctionGroups, trace, scope, stop);
     const Definitions& definitions = trace.definitions();
     const std::vector<bool> kept = drawnFunctions(definitions, scope.filter);
     std::vector<FunctionGroupStatistics> groups(definitions.groups.size());
@@ -68,7 +70,7 @@ std::vector<FunctionGroupStatistics> queryFunctionGroups(const Trace& trace, con
         sum.calls += function.calls;
         sum.exclusive += function.exclusive;
     }
-    const std::vector<Nanoseconds> inside = timeInsideGroups(trace, scope, kept, stop);
+    const std::vector<Nanoseconds> inside = addedUp(askShards(groupTimesOfShare, trace, scope, kept, stop));
     for (std::size_t i = 0; i < groups.size(); ++i) {
         groups[i].group = static_cast<Group>(i);
         groups[i].inclusive = inside[i];
@@ -93,6 +95,8 @@ std::vector<FunctionId> functionsShownIn(const Definitions& definitions, Group g
 Listing listCallsOf(const Trace& trace, const std::vector<FunctionId>& functions, const Scope& scope,
                     const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(listCallsOf, trace, functions, scope, stop);
     const std::vector<bool> matching = matchingFunctions(trace.definitions(), scope.filter);
     std::vector<bool> wanted(matching.size());
     for (const FunctionId function : functions)

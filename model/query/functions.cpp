@@ -3,6 +3,7 @@
 #include "model/query/call_scanner.h"
 #include "model/query/first_stretches.h"
 #include "model/query/totals_cursor.h"
+#include "model/query/share_queries.h"
 
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for_each.h>
@@ -78,14 +79,13 @@ void addCallsOfLength(const Index& index, LaneId lane, const Scope& scope, const
 
 } // namespace
 
-std::vector<FunctionStatistics> queryFunctions(const Trace& trace, const Scope& scope, const std::stop_token& stop)
+std::vector<FunctionStatistics> functionsOfShare(const Trace& trace, const Scope& scope, const std::stop_token& stop)
 {
     const Definitions& definitions = trace.definitions();
-    const std::vector<bool> matching = matchingFunctions(definitions, scope.filter);
     if (storedTime(scope.range.to) <= storedTime(scope.range.from))
         return {};
     tbb::enumerable_thread_specific<std::vector<FunctionStatistics>> parts(definitions.functions.size());
-    const std::vector<LaneId> lanes = lanesOf(definitions, matchingLocations(definitions, scope.filter));
+    const std::vector<LaneId> lanes = lanesOf(definitions, locationsInShare(trace, scope.filter));
     const bool scans = scope.filter.duration.isSet();
     const QueryProgress progress(stop, scans ? recordsIn(trace.index(), lanes, scope.range) : lanes.size());
     tbb::parallel_for_each(lanes, [&](LaneId lane) {
@@ -97,16 +97,28 @@ std::vector<FunctionStatistics> queryFunctions(const Trace& trace, const Scope& 
     });
 
     std::vector<FunctionStatistics> rows;
-    for (std::size_t i = 0; i < matching.size(); ++i) {
-        FunctionStatistics sum{static_cast<FunctionId>(i)};
-        for (const auto& part : parts) {
-            sum.calls += part[i].calls;
-            sum.inclusive += part[i].inclusive;
-            sum.exclusive += part[i].exclusive;
+    for (const std::vector<FunctionStatistics>& part : parts) {
+        for (std::size_t i = 0; i < part.size(); ++i) {
+            if (part[i] != FunctionStatistics{})
+                rows.push_back({static_cast<FunctionId>(i), part[i].calls, part[i].inclusive, part[i].exclusive});
         }
-        if (matching[i] && (sum.calls > 0 || sum.inclusive > Nanoseconds{0}))
-            rows.push_back(sum);
     }
+    return rows;
+}
+
+std::vector<FunctionStatistics> queryFunctions(const Trace& trace, const Scope& scope, const std::stop_token& stop)
+{
+    if (trace.isRemote())
+        return askServer(queryFunctions, trace, scope, stop);
+    const std::vector<bool> matching = matchingFunctions(trace.definitions(), scope.filter);
+    std::vector<FunctionStatistics> rows(matching.size());
+    for (const FunctionStatistics& more : joined(askShards(functionsOfShare, trace, scope, stop))) {
+        FunctionStatistics& sum = rows[indexOf(more.function)];
+        sum = {more.function, sum.calls + more.calls, sum.inclusive + more.inclusive, sum.exclusive + more.exclusive};
+    }
+    std::erase_if(rows, [&](const FunctionStatistics& sum) {
+        return (sum.calls == 0 && sum.inclusive <= Nanoseconds{0}) || !matching[indexOf(sum.function)];
+    });
     std::ranges::stable_sort(rows, std::greater{}, &FunctionStatistics::exclusive);
     return rows;
 }

@@ -3,6 +3,7 @@
 #include "model/query/kept_calls.h"
 #include "model/query/operation_reader.h"
 #include "model/query/query_progress.h"
+#include "model/query/forwarding.h"
 
 #include <algorithm>
 
@@ -34,6 +35,8 @@ void visitOperations(const Trace& trace, const Scope& scope, OperationKind kind,
 
 std::vector<Operation> queryLaunches(const Trace& trace, const Scope& scope, const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryLaunches, trace, scope, stop);
     std::vector<Operation> kernels;
     visitOperations(trace, scope, OperationKind::Kernel, stop, [&](const auto& reader, auto index, const auto& row) {
         kernels.push_back(reader.operation(index, row));
@@ -45,6 +48,8 @@ std::vector<Operation> queryLaunches(const Trace& trace, const Scope& scope, con
 std::vector<LaunchLink> queryKeptLaunchLinks(const Trace& trace, const std::vector<LocationId>& streams,
                                              const Scope& scope, std::size_t limit, const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryKeptLaunchLinks, trace, streams, scope, limit, stop);
     const CallFilter filter(trace.definitions(), scope.filter);
     std::vector<LaunchLink> links;
     for (const LocationId stream : streams) {

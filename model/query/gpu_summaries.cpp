@@ -5,6 +5,7 @@
 #include "model/query/operation_scanner.h"
 #include "model/trace/converted.h"
 #include "model/trace/whole_graphs.h"
+#include "model/query/forwarding.h"
 
 #include <fmt/core.h>
 #include <re2/re2.h>
@@ -168,6 +169,8 @@ SummaryParts collectHostCalls(const Trace& trace, const Scope& scope, std::initi
 
 std::vector<NamedSummary> summariseKernels(const Trace& trace, const Scope& scope, const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(summariseKernels, trace, scope, stop);
     SummaryParts parts;
     collectOperations(trace, scope, OperationKind::Kernel, Measure::Time, stop, parts);
     // The tool does not count a graph that it traced as a whole.
@@ -183,6 +186,8 @@ std::vector<NamedSummary> summariseKernels(const Trace& trace, const Scope& scop
 std::vector<NamedSummary> summariseMemoryOperations(const Trace& trace, const Scope& scope, Measure measure,
                                                     const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(summariseMemoryOperations, trace, scope, measure, stop);
     SummaryParts parts;
     for (const OperationKind kind : {OperationKind::Copy, OperationKind::Memset})
         collectOperations(trace, scope, kind, measure, stop, parts);
@@ -198,6 +203,8 @@ std::vector<NamedSummary> summariseMemoryOperations(const Trace& trace, const Sc
 
 std::vector<NamedSummary> summariseApiCalls(const Trace& trace, const Scope& scope, const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(summariseApiCalls, trace, scope, stop);
     const auto byFunction = [](const Call& call, const CallTraits& /*traits*/) { return SummaryKey{call.function}; };
     SummaryParts parts = collectHostCalls(trace, scope, {Group::CudaApi, Group::HipApi}, stop, byFunction);
     return summariseParts(std::move(parts), stop, [&](const SummaryKey& key) {
@@ -211,6 +218,8 @@ std::vector<NamedSummary> summariseApiCalls(const Trace& trace, const Scope& sco
 
 std::vector<NamedSummary> summariseRanges(const Trace& trace, const Scope& scope, const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(summariseRanges, trace, scope, stop);
     // `warpline record` writes no such facts. It names a range "DOMAIN: name", gives those that are started and ended a
     // location of their own, and writes a mark as a range of no length.
     const Definitions& definitions = trace.definitions();

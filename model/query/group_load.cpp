@@ -3,8 +3,11 @@
 #include "model/query/call_scanner.h"
 #include "model/query/instance_sieve.h"
 #include "model/query/lane_load.h"
+#include "model/query/load_meter.h"
+#include "model/query/share_queries.h"
 
 #include <tbb/enumerable_thread_specific.h>
+#include <tbb/parallel_for.h>
 #include <tbb/parallel_for_each.h>
 
 namespace warpline {
@@ -24,7 +27,7 @@ LoadMeter::LoadMeter(Trace trace, TimeSlices slices, const Filter& filter, const
         m_slots.push_back(drawn[i] ? groupSlots[indexOf(definitions.functions[i].shownGroup())] : 0);
 }
 
-std::vector<std::vector<double>> LoadMeter::measure(const std::vector<LaneId>& lanes,
+std::vector<std::vector<double>> LoadMeter::timesOf(const std::vector<LaneId>& lanes,
                                                     const QueryProgress& progress) const
 {
     std::vector<std::vector<double>> loads(m_groups, std::vector<double>(m_slices.size()));
@@ -58,22 +61,75 @@ std::vector<std::vector<double>> LoadMeter::measure(const std::vector<LaneId>& l
         for (const SliceTimes& part : parts)
             part.addTo(loads);
     }
-    for (std::vector<double>& load : loads) {
-        for (std::size_t x = 0; x < load.size(); ++x)
-            load[x] /= static_cast<double>(m_slices[x].length().count());
-    }
     return loads;
+}
+
+std::vector<std::vector<double>> LoadMeter::loadsOf(std::vector<std::vector<double>> times, const TimeSlices& slices)
+{
+    for (std::vector<double>& load : times) {
+        for (std::size_t x = 0; x < load.size(); ++x)
+            load[x] /= static_cast<double>(slices[x].length().count());
+    }
+    return times;
+}
+
+std::vector<std::vector<double>> LoadMeter::measure(const std::vector<LaneId>& lanes,
+                                                    const QueryProgress& progress) const
+{
+    return loadsOf(timesOf(lanes, progress), m_slices);
+}
+
+std::vector<std::vector<double>> sliceTimesOfShare(const Trace& trace, const TimeSlices& slices, const Filter& filter,
+                                                   const std::vector<Group>& groups, const std::stop_token& stop)
+{
+    const std::vector<LaneId> lanes = lanesOf(trace.definitions(), locationsInShare(trace, filter));
+    return LoadMeter(trace, slices, filter, groups).timesOf(lanes, {stop, lanes.size()});
 }
 
 std::vector<std::vector<double>> queryGroupLoad(const Trace& trace, const TimeSlices& slices, const Filter& filter,
                                                 const std::vector<Group>& groups, const std::stop_token& stop)
 {
-    const std::vector<LaneId> lanes = lanesOf(trace.definitions(), matchingLocations(trace.definitions(), filter));
-    return LoadMeter(trace, slices, filter, groups).measure(lanes, {stop, lanes.size()});
+    if (trace.isRemote())
+        return askServer(queryGroupLoad, trace, slices, filter, groups, stop);
+    const auto add = [](std::vector<double>& sums, const std::vector<double>& more) {
+        std::ranges::transform(sums, more, sums.begin(), std::plus{});
+    };
+    return LoadMeter::loadsOf(addedUp(askShards(sliceTimesOfShare, trace, slices, filter, groups, stop), add), slices);
+}
+
+std::vector<RowLoad> queryRowLoads(const Trace& trace, const RowLoadsQuery& query, const std::stop_token& stop)
+{
+    if (trace.peers()) {
+        return addedUp(askShards(queryRowLoads, trace, query, stop), [](RowLoad& row, RowLoad& other) {
+            if (!other.groups.empty())
+                row = std::move(other);
+        });
+    }
+    const auto isOwn = [&](const std::vector<LaneId>& row) { return !row.empty() && trace.owns(row.front().location); };
+    std::size_t lanes = 0;
+    for (const std::vector<LaneId>& row : query.rows)
+        lanes += isOwn(row) ? row.size() : 0;
+    const QueryProgress progress(stop, lanes);
+    const LoadMeter meter(trace, query.slices, query.filter, query.groups);
+    std::vector<RowLoad> rows(query.rows.size());
+    tbb::parallel_for(std::size_t{0}, rows.size(), [&](std::size_t place) {
+        if (!isOwn(query.rows[place]))
+            return;
+        std::vector<std::vector<double>> loads = meter.measure(query.rows[place], progress);
+        for (std::size_t i = 0; i < loads.size(); ++i) {
+            if (std::ranges::any_of(loads[i], [](double load) { return load > 0; })) {
+                rows[place].groups.push_back(query.groups[i]);
+                rows[place].loads.push_back(std::move(loads[i]));
+            }
+        }
+    });
+    return rows;
 }
 
 Instances queryCallsInGroup(const Trace& trace, Group group, const Scope& scope, const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryCallsInGroup, trace, group, scope, stop);
     const Definitions& definitions = trace.definitions();
     const std::vector<bool> drawn = drawnFunctions(definitions, scope.filter);
     const std::vector<LaneId> lanes = lanesOf(definitions, matchingLocations(definitions, scope.filter));

@@ -11,25 +11,25 @@
 
 namespace warpline {
 
-class LoadMeter {
-public:
-    /// `groups` are those of Function::shownGroup(). The filter's ranks are not looked at.
-    LoadMeter(Trace trace, TimeSlices slices, const Filter& filter, const std::vector<Group>& groups);
-
-    /// For each group, the load in each slice. It advances `progress` by one for each lane.
-    std::vector<std::vector<double>> measure(const std::vector<LaneId>& lanes, const QueryProgress& progress) const;
-
-private:
-    Trace m_trace;
-    TimeSlices m_slices;
-    Bounds<Nanoseconds> m_duration;
-    std::size_t m_groups;
-    std::vector<std::uint32_t> m_slots; ///< For each function, its group's place plus one. Zero if it does not count.
-};
-
-/// LoadMeter::measure() of all lanes that the filter keeps.
+/// For each of `groups`, which are those of Function::shownGroup(), the load of the filter's lanes in each slice.
 std::vector<std::vector<double>> queryGroupLoad(const Trace& trace, const TimeSlices& slices, const Filter& filter,
                                                 const std::vector<Group>& groups, const std::stop_token& stop = {});
+
+struct RowLoadsQuery {
+    TimeSlices slices;
+    Filter filter; ///< Its ranks are not looked at.
+    std::vector<Group> groups;
+    std::vector<std::vector<LaneId>> rows;
+};
+
+/// Only the groups that have any.
+struct RowLoad {
+    std::vector<Group> groups;
+    std::vector<std::vector<double>> loads;
+};
+
+/// The same for each row.
+std::vector<RowLoad> queryRowLoads(const Trace& trace, const RowLoadsQuery& query, const std::stop_token& stop = {});
 
 /// The calls that make up a group's load in the scope: those that are innermost for some of it.
 Instances queryCallsInGroup(const Trace& trace, Group group, const Scope& scope, const std::stop_token& stop = {});

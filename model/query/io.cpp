@@ -3,6 +3,7 @@
 #include "model/index/lane.h"
 #include "model/query/call_filter.h"
 #include "model/query/query_progress.h"
+#include "model/query/forwarding.h"
 
 #include <map>
 
@@ -10,6 +11,8 @@ namespace warpline {
 
 std::vector<IoStatistics> queryIo(const Trace& trace, const Scope& scope, const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryIo, trace, scope, stop);
     const Index& index = trace.index();
     const CallFilter filter(trace.definitions(), scope.filter);
     const std::vector<LocationId> locations = matchingLocations(trace.definitions(), scope.filter);

@@ -4,6 +4,7 @@
 #include "model/query/instance_sieve.h"
 #include "model/query/operation_scanner.h"
 #include "model/query/value_summary.h"
+#include "model/query/forwarding.h"
 
 #include <algorithm>
 #include <map>
@@ -108,6 +109,8 @@ Bounds<Nanoseconds> DurationHistogram::boundsOf(std::size_t bin) const
 std::vector<KernelClassStatistics> queryKernelClasses(const Trace& trace, const Scope& scope, KernelSplit split,
                                                       const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryKernelClasses, trace, scope, split, stop);
     using Classes = std::map<KernelClass, KernelSamples>;
     // A part for each location, not for each thread, so that the figures are the same in every run.
     std::vector<Classes> parts(trace.definitions().locations.size());
@@ -146,6 +149,8 @@ std::vector<KernelClassStatistics> queryKernelClasses(const Trace& trace, const 
 
 KernelClass kernelClassOf(const Trace& trace, const Operation& kernel, KernelSplit split)
 {
+    if (trace.isRemote())
+        return askServer(kernelClassOf, trace, kernel, split);
     EnclosingRanges ranges(trace.index(), split);
     return classifyKernel(trace.definitions(), kernel, split, ranges);
 }
@@ -153,6 +158,8 @@ KernelClass kernelClassOf(const Trace& trace, const Operation& kernel, KernelSpl
 Listing listKernels(const Trace& trace, const Scope& scope, KernelSplit split, const KernelClass& key,
                     const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(listKernels, trace, scope, split, key, stop);
     InstanceSieve sieve;
     scanOperations(trace, scope, OperationKind::Kernel, stop, [&] {
         return [&, part = &sieve.local(),

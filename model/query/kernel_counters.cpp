@@ -4,6 +4,7 @@
 #include "model/query/call_counters.h"
 #include "model/query/counter_samples.h"
 #include "model/query/counters.h"
+#include "model/query/forwarding.h"
 
 #include <algorithm>
 #include <cmath>
@@ -32,6 +33,8 @@ double valueOfKernel(const Trace& trace, const Operation& kernel, const CounterC
 
 std::vector<CounterColumn> kernelCounterColumns(const Trace& trace)
 {
+    if (trace.isRemote())
+        return askServer(kernelCounterColumns, trace);
     std::vector<CounterColumn> columns;
     for (const NamedCounter& named : queryNamedCounters(trace)) {
         if (!named.name.ends_with(kernelCounterSuffix))
@@ -47,6 +50,8 @@ std::map<KernelClass, std::vector<std::optional<double>>> queryKernelCounters(co
                                                                               const std::vector<CounterColumn>& columns,
                                                                               const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryKernelCounters, trace, scope, split, columns, stop);
     if (columns.empty())
         return {};
     struct Sum {

@@ -1,11 +1,14 @@
 #include "model/query/lane_groups.h"
 
 #include "model/index/lane.h"
+#include "model/query/forwarding.h"
 
 namespace warpline {
 
 LaneGroups queryLaneGroups(const Trace& trace, const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryLaneGroups, trace, stop);
     const Definitions& definitions = trace.definitions();
     LaneGroups result;
     for (std::size_t i = 0; i < definitions.locations.size(); ++i) {

@@ -2,6 +2,7 @@
 
 #include "model/index/lane.h"
 #include "model/query/operation_reader.h"
+#include "model/query/forwarding.h"
 
 #include <map>
 
@@ -35,6 +36,8 @@ void addLaunchedWork(const Index& index, LocationId thread, std::pair<std::uint6
 
 LaunchedWork queryLaunchedWork(const Trace& trace, CallId id, std::size_t limit, const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryLaunchedWork, trace, id, limit, stop);
     const Index& index = trace.index();
     const Location& location = trace.definitions()[id.lane.location];
     const Call call = queryCall(trace, id);

@@ -3,6 +3,7 @@
 #include "model/index/lane.h"
 #include "model/query/instance_sieve.h"
 #include "model/query/message_reader.h"
+#include "model/query/forwarding.h"
 
 #include <set>
 
@@ -96,6 +97,8 @@ void addCollectiveSlices(const Trace& trace, LocationId location, const TimeSlic
 
 bool hasTraffic(const Trace& trace, LocationId location)
 {
+    if (trace.isRemote())
+        return askServer(hasTraffic, trace, location);
     const LocationLayout& layout = trace.index()[location];
     return layout.messages.rows.size + layout.arrivals.size + layout.collectives.size + layout.adoptedCollectives.size
         > 0;
@@ -104,6 +107,8 @@ bool hasTraffic(const Trace& trace, LocationId location)
 std::vector<TrafficSlice> queryLocationTraffic(const Trace& trace, LocationId location, const TimeSlices& slices,
                                                const Filter& filter, const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryLocationTraffic, trace, location, slices, filter, stop);
     std::vector<TrafficSlice> traffic(slices.size());
     if (traffic.empty())
         return traffic;
@@ -130,6 +135,8 @@ std::vector<TrafficSlice> queryLocationTraffic(const Trace& trace, LocationId lo
 Instances queryMessagesAt(const Trace& trace, LocationId location, MessageSide side, const Scope& scope,
                           const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryMessagesAt, trace, location, side, scope, stop);
     const MessageFilter messages(trace, scope.filter);
     InstanceSieve found;
     InstanceSieve::Part& part = found.local();

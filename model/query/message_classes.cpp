@@ -4,6 +4,7 @@
 #include "model/query/message_reader.h"
 #include "model/query/row_scanner.h"
 #include "model/query/size_class.h"
+#include "model/query/forwarding.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -58,13 +59,19 @@ std::vector<MessageClassStatistics> queryMessageClasses(const Trace& trace, cons
 {
     using Classes = std::unordered_map<std::uint64_t, MessageClassStatistics>;
     tbb::enumerable_thread_specific<Classes> parts;
-    scanKeptMessages(trace, scope, stop, parts, [&](Classes& part, MessageId, const MessageRow& row) {
+    const auto add = [&](Classes& part, MessageId, const MessageRow& row) {
         const std::uint64_t key = classOfMessageRow(row, split);
         if (const std::optional<Nanoseconds> time = timeOfMessageRow(row))
             addMessageClass(part[key], {key, 1, row.bytes, 1, row.bytes, *time, *time, *time});
         else
             addMessageClass(part[key], {key, 1, row.bytes});
-    });
+    };
+    if (trace.peers()) {
+        for (const MessageClassStatistics& row : joined(askShards(queryMessageClasses, trace, scope, split, stop)))
+            addMessageClass(parts.local()[row.key], row);
+    } else {
+        scanKeptMessages(trace, scope, stop, parts, add);
+    }
     Classes all;
     for (const Classes& part : parts) {
         for (const auto& [key, sum] : part)
@@ -87,6 +94,8 @@ std::uint64_t messageClassOf(const Message& message, MessageSplit split)
 Listing listMessageClass(const Trace& trace, const Scope& scope, MessageSplit split, std::uint64_t key,
                          const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(listMessageClass, trace, scope, split, key, stop);
     InstanceSieve sieve;
     scanKeptMessages(trace, scope, stop, sieve, [&](InstanceSieve::Part& part, MessageId id, const MessageRow& row) {
         if (classOfMessageRow(row, split) == key)

@@ -1,5 +1,6 @@
 // The message lines of a frame: an exact count, and a stable sample where there are too many to draw.
 #include "model/query/message_reader.h"
+#include "model/query/share_queries.h"
 
 #include <tbb/parallel_for.h>
 
@@ -125,19 +126,21 @@ private:
 
 } // namespace
 
-MessageLines queryMessageLines(const Trace& trace, const LinesQuery& query, const std::stop_token& stop)
+MessageLines messageLinesOfShare(const Trace& trace, const LinesQuery& query, std::optional<std::uint64_t> totalOfAll,
+ const std::stop_token& stop)
 {
     const Index& index = trace.index();
     const MessageFilter filter(trace, query.scope.filter);
-    auto locations = matchingLocations(trace.definitions(), query.scope.filter);
+    auto locations = locationsInShare(trace, query.scope.filter);
     std::erase_if(locations, [&](LocationId location) { return index[location].messages.rows.size == 0; });
     std::vector<std::optional<SenderLines>> senders(locations.size());
     std::atomic<std::uint64_t> total = 0;
     tbb::parallel_for(std::size_t{0}, senders.size(), [&](std::size_t i) {
-        total += senders[i].emplace(index, locations[i], query, filter).count(stop);
+        const SenderLines& sender = senders[i].emplace(index, locations[i], query, filter);
+        total += totalOfAll ? 0 : sender.count(stop);
     });
 
-    MessageLines result{{}, total};
+    MessageLines result{{}, totalOfAll.value_or(total)};
     unsigned level = 0;
     while (result.total >> level > query.limit)
         ++level;
@@ -153,6 +156,25 @@ MessageLines queryMessageLines(const Trace& trace, const LinesQuery& query, cons
         }
     }
     return result;
+}
+
+MessageLines queryMessageLines(const Trace& trace, const LinesQuery& query, const std::stop_token& stop)
+{
+    if (trace.isRemote())
+        return askServer(queryMessageLines, trace, query, stop);
+    if (!trace.peers())
+        return messageLinesOfShare(trace, query, std::nullopt, stop);
+    // How thin the sample is depends on all shares.
+    MessageLines all;
+    for (const MessageLines& part : askShards(messageLinesOfShare, trace, {query.scope}, std::nullopt, stop))
+        all.total += part.total;
+    std::vector<std::vector<float>> densities;
+    for (MessageLines& part : askShards(messageLinesOfShare, trace, query, all.total, stop)) {
+        all.lines.insert(all.lines.end(), part.lines.begin(), part.lines.end());
+        densities.push_back(std::move(part.density));
+    }
+    all.density = addedUp(std::move(densities));
+    return all;
 }
 
 } // namespace warpline

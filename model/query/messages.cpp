@@ -3,6 +3,7 @@
 #include "model/index/storage/merge.h"
 #include "model/query/message_reader.h"
 #include "model/query/query_progress.h"
+#include "model/query/forwarding.h"
 
 #include <tbb/parallel_for.h>
 
@@ -12,6 +13,8 @@ namespace warpline {
 
 Message queryMessage(const Trace& trace, MessageId id)
 {
+    if (trace.isRemote())
+        return askServer(queryMessage, trace, id);
     const auto rows = trace.index().read(trace.index()[id.sender].messages.rows);
     if (id.row >= rows.size())
         throw Error("The trace has no such message");
@@ -20,13 +23,15 @@ Message queryMessage(const Trace& trace, MessageId id)
 
 std::vector<PairStatistics> queryMessagePairs(const Trace& trace, const Scope& scope, const std::stop_token& stop)
 {
+    if (trace.peers())
+        return joined(askShards(queryMessagePairs, trace, scope, stop));
     const Index& index = trace.index();
     const MessageFilter filter(trace, scope.filter);
     std::vector<std::map<std::uint64_t, PairStatistics>> senders(trace.definitions().processes.size());
     const QueryProgress progress(stop, senders.size());
     tbb::parallel_for(std::size_t{0}, senders.size(), [&](std::size_t rank) {
         progress.advance();
-        if (!scope.filter.hasRank(static_cast<ProcessId>(rank)))
+        if (!scope.filter.hasRank(static_cast<ProcessId>(rank)) || !trace.owns(static_cast<ProcessId>(rank)))
             return;
         const auto locations = index.locationsOf(static_cast<ProcessId>(rank));
         for (std::size_t i = locations.first; i < locations.second; ++i) {
@@ -55,6 +60,8 @@ std::vector<PairStatistics> queryMessagePairs(const Trace& trace, const Scope& s
 void visitMessages(const Trace& trace, const Scope& scope, const std::function<void(const Message&)>& visit,
                    const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(visitMessages, trace, scope, visit, stop);
     const Index& index = trace.index();
     const MessageFilter filter(trace, scope.filter);
     const auto senders = matchingLocations(trace.definitions(), scope.filter);

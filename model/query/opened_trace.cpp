@@ -5,6 +5,9 @@
 #include "model/index/index.h"
 #include "model/query/found_index.h"
 #include "model/query/scope.h"
+#include "model/remote/address.h"
+#include "model/remote/client.h"
+#include "model/report/units.h"
 
 #include <fmt/core.h>
 
@@ -73,13 +76,15 @@ std::vector<std::int64_t> shiftsFromEarliestEvent(const Index& index, const Cloc
 
 OpenedTrace openRequestedTrace(const TraceRequest& request, const OpenOptions& givenOptions)
 {
-    const FoundTrace found = findRequestedTrace(request.paths);
     OpenOptions options = givenOptions;
     options.part = request.part;
     if (request.align && !request.part.isWhole())
         throw Error("Ranks are aligned on the collectives of the whole trace, so a part of it cannot be aligned.");
     if (request.part.to && *request.part.to <= request.part.from.value_or(Nanoseconds{}))
         throw Error("The time range to open is empty: its start must lie before its end.");
+    if (std::ranges::any_of(request.paths, [](const auto& path) { return remote::addressOf(path).has_value(); }))
+        return remote::openRemoteTrace(request, options);
+    const FoundTrace found = findRequestedTrace(request.paths);
     // The times of a preview would not be the aligned ones.
     if (request.align)
         options.preview = {};
@@ -105,6 +110,47 @@ std::string alignmentShortfall(const OpenedTrace& trace)
         return {};
     return fmt::format("Not aligned, for want of a collective in common with others: {} {:.200}.",
                        left.size() == 1 ? "rank" : "ranks", formatRanks(left));
+}
+
+std::string partNotice(const Definitions& definitions)
+{
+    const TracePart& part = definitions.part;
+    std::string notice;
+    if (part.from || part.to) {
+        const TimeRange range = definitions.wholeRange();
+        notice = fmt::format("Only {} to {} is open.", formatInstant(range.from),
+                             formatInstant(std::min(range.to, definitions.duration)));
+    }
+    if (!part.ranks.empty()) {
+        notice += fmt::format("{}Only ranks {:.200} are open: messages to the others are unmatched, and waiting for "
+                              "them is not seen.",
+                              notice.empty() ? "" : " ", formatRanks(parseRanks(part.ranks, definitions.processes.size())));
+    }
+    return notice;
+}
+
+std::vector<std::string> partWords(const TracePart& part)
+{
+    std::vector<std::string> words;
+    if (!part.ranks.empty())
+        words = {"--open-ranks", part.ranks};
+    if (part.from)
+        words.insert(words.end(), {"--open-from", fmt::format("{}ns", part.from->count())});
+    if (part.to)
+        words.insert(words.end(), {"--open-to", fmt::format("{}ns", part.to->count())});
+    return words;
+}
+
+TracePart takePartWords(std::vector<std::string>& words)
+{
+    TracePart part;
+    for (; words.size() > 1 && words[0].starts_with("--open-"); words.erase(words.begin(), words.begin() + 2)) {
+        if (words[0] == "--open-ranks")
+            part.ranks = words[1];
+        else
+            (words[0] == "--open-from" ? part.from : part.to) = parseTime(words[1]);
+    }
+    return part;
 }
 
 } // namespace warpline

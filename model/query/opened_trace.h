@@ -1,4 +1,4 @@
-// Opening a trace from several files, or with its ranks' clocks aligned.
+// Opening a trace from several files, on another machine, in part, or with its ranks' clocks aligned.
 #pragma once
 
 #include "model/query/clock_offsets.h"
@@ -7,7 +7,7 @@
 namespace warpline {
 
 struct TraceRequest {
-    std::vector<std::filesystem::path> paths; ///< A file, a folder, or several ranks' files in one folder.
+    std::vector<std::filesystem::path> paths; ///< A file, a folder, several ranks' files in one folder, or HOST:PATH.
     bool align = false;
     TracePart part;
 };
@@ -22,5 +22,12 @@ OpenedTrace openRequestedTrace(const TraceRequest& request, const OpenOptions& g
 
 /// A sentence for the user if alignment was asked for and left ranks out, else nothing.
 std::string alignmentShortfall(const OpenedTrace& trace);
+
+/// The same if only a part is open.
+std::string partNotice(const Definitions& definitions);
+
+/// A part as options of a command, and the reverse, which takes them off the front of `words`.
+std::vector<std::string> partWords(const TracePart& part);
+TracePart takePartWords(std::vector<std::string>& words);
 
 } // namespace warpline

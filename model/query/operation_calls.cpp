@@ -4,6 +4,7 @@
 #include "model/query/call_filter.h"
 #include "model/query/instance_sieve.h"
 #include "model/query/query_progress.h"
+#include "model/query/forwarding.h"
 
 #include <tbb/parallel_for_each.h>
 
@@ -116,16 +117,22 @@ std::vector<Key> keysOfRowsEndingIn(const Trace& trace, const Call& call, Tables
 
 bool hasCollectiveRecords(const Trace& trace)
 {
+    if (trace.isRemote())
+        return askServer(hasCollectiveRecords, trace);
     return anyLocationHasRows(trace, collectiveTablesIn);
 }
 
 bool hasIoRecords(const Trace& trace)
 {
+    if (trace.isRemote())
+        return askServer(hasIoRecords, trace);
     return anyLocationHasRows(trace, ioTablesIn);
 }
 
 Listing listCollectiveCalls(const Trace& trace, const Scope& scope, CollectiveKey key, const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(listCollectiveCalls, trace, scope, key, stop);
     if (!matchingCommunicators(trace.definitions(), scope.filter).at(indexOf(key.communicator)))
         return {};
     return listCallsOfRows<CollectiveRow>(trace, scope, stop, collectiveTablesIn,
@@ -134,6 +141,8 @@ Listing listCollectiveCalls(const Trace& trace, const Scope& scope, CollectiveKe
 
 Listing listIoCalls(const Trace& trace, const Scope& scope, const IoSelector& selector, const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(listIoCalls, trace, scope, selector, stop);
     return listCallsOfRows<IoRow>(trace, scope, stop, ioTablesIn, [&](const IoRow& row) {
         const IoSelector own = selectorOfIoRow(row);
         return (!selector.file || selector.file == own.file)
@@ -143,11 +152,15 @@ Listing listIoCalls(const Trace& trace, const Scope& scope, const IoSelector& se
 
 std::vector<CollectiveKey> collectivesEndingIn(const Trace& trace, const Call& call)
 {
+    if (trace.isRemote())
+        return askServer(collectivesEndingIn, trace, call);
     return keysOfRowsEndingIn(trace, call, collectiveTablesIn, keyOfCollectiveRow);
 }
 
 std::vector<IoSelector> ioEndingIn(const Trace& trace, const Call& call)
 {
+    if (trace.isRemote())
+        return askServer(ioEndingIn, trace, call);
     return keysOfRowsEndingIn(trace, call, ioTablesIn, selectorOfIoRow);
 }
 

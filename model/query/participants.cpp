@@ -1,6 +1,7 @@
 #include "model/query/participants.h"
 
-#include "model/query/collective_instances.h"
+#include "model/query/collective_batches.h"
+#include "model/query/forwarding.h"
 
 #include <re2/re2.h>
 #include <tbb/parallel_for.h>
@@ -94,18 +95,21 @@ std::vector<CollectiveShare> partsOfCall(const Trace& trace, const Call& call)
 
 std::vector<CollectiveInstance> queryParticipants(const Trace& trace, CallId id, const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryParticipants, trace, id, stop);
     const Call call = queryCall(trace, id);
     const Group group = trace.definitions()[call.function].group;
     if (group != Group::Mpi && group != Group::Kernel)
         return {};
-    std::map<CommunicatorId, std::vector<CommunicatorInstances>> matched;
+    std::map<CommunicatorId, CommunicatorInstances> matched;
     std::vector<CollectiveInstance> instances;
     for (const CollectiveShare& part : partsOfCall(trace, call)) {
         const CollectiveRow row = collectiveRowOf(trace.index(), part);
         const auto communicator = static_cast<CommunicatorId>(row.communicator);
-        if (!matched.contains(communicator))
-            matched[communicator] = matchCollectives(trace.index(), communicator, stop);
-        const CommunicatorInstances& all = matched[communicator].front();
+        const auto plan = usualCollectivePlan(trace, stop);
+        if (!matched.contains(communicator) || plan->orderly.contains(communicator))
+            matched[communicator] = instancesAround(trace.index(), *plan, communicator, part, stop);
+        const CommunicatorInstances& all = matched[communicator];
         const auto own = std::ranges::find_if(all.shares, [&](const CollectiveShare& share) {
             return share.location == part.location && share.row == part.row;
         });

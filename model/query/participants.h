@@ -1,4 +1,4 @@
-// The calls of all members in one instance of a collective. The cost follows the collectives of the whole trace.
+// The calls of all members in one instance of a collective. The first call scans all collectives.
 #pragma once
 
 #include "model/query/calls.h"

@@ -1,6 +1,7 @@
 #include "model/query/path_scanner.h"
 
 #include "model/query/instance_sieve.h"
+#include "model/query/forwarding.h"
 
 #include <tbb/parallel_for_each.h>
 
@@ -85,6 +86,8 @@ PathScanner::PathScanner(const Trace& trace, const Scope& scope, PathKind kind, 
 
 CallPath queryCallPath(const Trace& trace, CallId id)
 {
+    if (trace.isRemote())
+        return askServer(queryCallPath, trace, id);
     const bool onGpu = trace.definitions()[id.lane.location].kind == LocationKind::Stream;
     const Lane lane(trace.index(), id.lane);
     CallPath inner;
@@ -102,6 +105,8 @@ CallPath queryCallPath(const Trace& trace, CallId id)
 Instances queryPathInstances(const Trace& trace, const Scope& scope, const CallPath& path, bool anyStart,
                              const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryPathInstances, trace, scope, path, anyStart, stop);
     const PathScanner scanner(trace, scope, PathKind::Launch, stop);
     InstanceSieve found;
     tbb::parallel_for_each(scanner.lanes(), [&](LaneId lane) {

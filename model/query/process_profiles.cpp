@@ -3,6 +3,7 @@
 #include "model/query/call_scanner.h"
 #include "model/query/instance_sieve.h"
 #include "model/query/totals_cursor.h"
+#include "model/query/forwarding.h"
 
 #include <tbb/parallel_for.h>
 
@@ -129,6 +130,8 @@ std::optional<std::size_t> segmentHolding(const std::vector<ProfileSegment>& seg
 ProcessProfiles queryProcessProfiles(const Trace& trace, const Scope& scope, std::size_t namedFunctions,
                                      const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryProcessProfiles, trace, scope, namedFunctions, stop);
     const ProfileSources sources(trace, scope);
     if (storedTime(scope.range.to) <= storedTime(scope.range.from))
         return {};
@@ -165,6 +168,8 @@ ProcessProfiles queryProcessProfiles(const Trace& trace, const Scope& scope, std
 Listing listProfileSegment(const Trace& trace, const Scope& scope, const std::vector<ProfileSegment>& segments,
                            std::size_t place, const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(listProfileSegment, trace, scope, segments, place, stop);
     const ProfileSources sources(trace, scope);
     const ProcessPart part = segments.at(place).part;
     std::vector<bool> wanted;

@@ -3,6 +3,7 @@
 #include "model/query/call_scanner.h"
 #include "model/query/pixel_scanner.h"
 #include "model/trace/operations.h"
+#include "model/query/forwarding.h"
 
 #include <tbb/parallel_for.h>
 
@@ -82,6 +83,7 @@ public:
         for (auto [stream, span] : spans) {
             span.host = call.id;
             span.function = call.function;
+            span.hostDuration = call.duration();
             m_levels[{m_nested, m_open.size(), stream}].push_back(span);
             widenInnermost(stream, span);
         }
@@ -186,6 +188,8 @@ Projections packProjections(ProjectionLevels& levels, std::size_t limit)
 Projections queryProjections(const Trace& trace, const std::vector<ProcessId>& ranks, const std::stop_token& stop,
                              std::size_t limit)
 {
+    if (trace.isRemote())
+        return askServer(queryProjections, trace, ranks, stop, limit);
     const Index& index = trace.index();
     const Definitions& definitions = trace.definitions();
     const auto isRange = [&](const LaneFunction& function) { return isProjected(static_cast<Group>(function.group)); };
@@ -217,11 +221,9 @@ Projections queryProjections(const Trace& trace, const std::vector<ProcessId>& r
     return all;
 }
 
-bool keepsProjection(const Trace& trace, const ProjectedRange& span, const Filter& filter,
-                     const std::vector<bool>& kept)
+bool keepsProjection(const ProjectedRange& span, const Filter& filter, const std::vector<bool>& kept)
 {
-    return kept[indexOf(span.function)]
-        && (!filter.duration.isSet() || filter.duration.contains(queryCall(trace, span.host).duration()));
+    return kept[indexOf(span.function)] && filter.duration.contains(span.hostDuration);
 }
 
 std::span<const ProjectedRange> projectionsIn(const ProjectedRow& row, TimeRange range)
@@ -243,7 +245,7 @@ RowPicture pictureProjections(const Trace& trace, const ProjectedRow& row, const
     PixelScanner scanner(scope.range, width, functions);
     std::uint64_t done = 0;
     for (const ProjectedRange& span : spans) {
-        if (!keepsProjection(trace, span, scope.filter, kept))
+        if (!keepsProjection(span, scope.filter, kept))
             continue;
         const std::uint64_t start = std::max(done, storedTime(span.start));
         done = std::max(start + 1, storedTime(span.end));

@@ -1,5 +1,5 @@
 // NVTX ranges, and the constructs of OpenACC and Kokkos, projected onto streams: the span of the work that was launched
-// inside each range. A scan of the host threads that have both ranges and launches, and 40 bytes for each span.
+// inside each range. A scan of the host threads that have both ranges and launches, and 48 bytes for each span.
 #pragma once
 
 #include "model/query/timeline.h"
@@ -15,6 +15,7 @@ struct ProjectedRange {
     CallId host;
     FunctionId function = FunctionId::None;
     std::uint32_t operations = 0;
+    Nanoseconds hostDuration{};
 
     bool operator==(const ProjectedRange&) const = default;
 };
@@ -35,8 +36,7 @@ Projections queryProjections(const Trace& trace, const std::vector<ProcessId>& r
                              std::size_t limit = 4'000'000);
 
 /// Whether the filter keeps the range on the host. `kept` is its matchingFunctions().
-bool keepsProjection(const Trace& trace, const ProjectedRange& span, const Filter& filter,
-                     const std::vector<bool>& kept);
+bool keepsProjection(const ProjectedRange& span, const Filter& filter, const std::vector<bool>& kept);
 
 /// The spans of `row` that touch `range`, its end included.
 std::span<const ProjectedRange> projectionsIn(const ProjectedRow& row, TimeRange range);

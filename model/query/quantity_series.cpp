@@ -2,6 +2,8 @@
 
 #include "model/index/lane.h"
 #include "model/query/group_load.h"
+#include "model/query/load_meter.h"
+#include "model/query/forwarding.h"
 
 #include <tbb/blocked_range.h>
 #include <tbb/parallel_for.h>
@@ -162,6 +164,8 @@ std::vector<PixelSum> sumOfLocations(const QuantityReader& reader, const std::ve
 
 std::vector<LocationId> quantityLocations(const Trace& trace, const Quantity& quantity, const Filter& filter)
 {
+    if (trace.isRemote())
+        return askServer(quantityLocations, trace, quantity, filter);
     const Definitions& definitions = trace.definitions();
     const std::vector<Group> groups = sharedGroupsOf(quantity);
     const auto inGroups = [&](const LaneFunction& function) {
@@ -188,6 +192,8 @@ std::vector<LocationId> quantityLocations(const Trace& trace, const Quantity& qu
 std::vector<std::vector<CounterPixel>> queryQuantity(const Trace& trace, const QuantityQuery& query,
                                                      const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryQuantity, trace, query, stop);
     const bool byLanes = !sharedGroupsOf(query.quantity).empty();
     std::uint64_t work = 0;
     for (const std::vector<LocationId>& row : query.rows)

@@ -2,10 +2,12 @@
 
 #include "model/query/call_scanner.h"
 #include "model/query/totals_cursor.h"
+#include "model/query/forwarding.h"
 
 #include <tbb/parallel_for.h>
 
 #include <unordered_map>
+#include <numeric>
 
 namespace warpline {
 namespace {
@@ -69,6 +71,8 @@ std::vector<Nanoseconds> queryRankTimes(const Trace& trace, const Scope& scope,
                                         const std::vector<FunctionId>& functions, bool inclusive,
                                         const std::stop_token& stop)
 {
+    if (trace.peers())
+        return addedUp(askShards(queryRankTimes, trace, scope, functions, inclusive, stop));
     const Index& index = trace.index();
     const Definitions& definitions = trace.definitions();
     std::vector<Nanoseconds> times(definitions.processes.size());
@@ -78,7 +82,7 @@ std::vector<Nanoseconds> queryRankTimes(const Trace& trace, const Scope& scope,
     std::vector<bool> wanted(matching.size());
     for (const FunctionId function : functions)
         wanted.at(indexOf(function)) = matching.at(indexOf(function));
-    const std::vector<LaneId> lanes = lanesOf(definitions, matchingLocations(definitions, scope.filter));
+    const std::vector<LaneId> lanes = lanesOf(definitions, locationsInShare(trace, scope.filter));
     const bool scans = scope.filter.duration.isSet();
     const QueryProgress progress(stop, lanes.size() + (scans ? recordsIn(index, lanes, scope.range) : 0));
     std::vector<Nanoseconds> ofLanes(lanes.size());
@@ -90,6 +94,36 @@ std::vector<Nanoseconds> queryRankTimes(const Trace& trace, const Scope& scope,
     for (std::size_t i = 0; i < lanes.size(); ++i)
         times[indexOf(definitions[lanes[i].location].process)] += ofLanes[i];
     return times;
+}
+
+Nanoseconds queryTimeInside(const Trace& trace, const Scope& scope, const std::vector<FunctionId>& functions,
+                            const std::stop_token& stop)
+{
+    if (trace.peers()) {
+        const std::vector<Nanoseconds> parts = askShards(queryTimeInside, trace, scope, functions, stop);
+        return std::reduce(parts.begin(), parts.end());
+    }
+    const Definitions& definitions = trace.definitions();
+    std::vector<bool> wanted(definitions.functions.size());
+    for (const FunctionId id : functions)
+        wanted[indexOf(id)] = true;
+    const std::vector<LaneId> lanes = lanesOf(definitions, locationsInShare(trace, scope.filter));
+    const QueryProgress progress(stop, recordsIn(trace.index(), lanes, scope.range));
+    std::atomic<std::int64_t> total = 0;
+    tbb::parallel_for(std::size_t{0}, lanes.size(), [&](std::size_t lane) {
+        Nanoseconds inside{};
+        std::vector<Nanoseconds> before;
+        const auto enter = [&](const Call&) { before.push_back(inside); };
+        const auto leave = [&](const Call& call) {
+            // This replaces what the calls inside it have added.
+            if (wanted[indexOf(call.function)] && scope.filter.duration.contains(call.duration()))
+                inside = before.back() + std::min(call.end, scope.range.to) - std::max(call.start, scope.range.from);
+            before.pop_back();
+        };
+        scanCalls(trace.index(), lanes[lane], scope.range, progress, enter, leave);
+        total += inside.count();
+    });
+    return Nanoseconds{total.load()};
 }
 
 } // namespace warpline

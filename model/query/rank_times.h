@@ -12,4 +12,8 @@ std::vector<Nanoseconds> queryRankTimes(const Trace& trace, const Scope& scope,
                                         const std::vector<FunctionId>& functions, bool inclusive,
                                         const std::stop_token& stop = {});
 
+/// The time for which any of `functions` is on a lane's stack, over all lanes. A scan.
+Nanoseconds queryTimeInside(const Trace& trace, const Scope& scope, const std::vector<FunctionId>& functions,
+                            const std::stop_token& stop = {});
+
 } // namespace warpline

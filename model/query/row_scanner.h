@@ -5,12 +5,13 @@
 #include "model/query/query_progress.h"
 #include "model/query/scope.h"
 #include "model/query/trace.h"
+#include "model/query/forwarding.h"
 
 #include <tbb/parallel_for_each.h>
 
 namespace warpline {
 
-/// For each location of the filter's ranks, calls begin(location) and then what that returns with (number, row), for
+/// For each location of the filter's ranks in the trace's share, calls begin(location) and then what that returns with (number, row), for
 /// each row whose ascending column `time` is in the scope's range. `tableOf` picks the table from a LocationLayout.
 template <class Row, class TableOf, class Begin>
 void scanLocationRows(const Trace& trace, const Scope& scope, TableOf tableOf, std::uint64_t Row::*time,
@@ -23,7 +24,7 @@ void scanLocationRows(const Trace& trace, const Scope& scope, TableOf tableOf, s
     const Index& index = trace.index();
     std::vector<Span> spans;
     std::uint64_t total = 0;
-    for (const LocationId location : matchingLocations(trace.definitions(), scope.filter)) {
+    for (const LocationId location : locationsInShare(trace, scope.filter)) {
         const auto rows = rowsIn(index.read(tableOf(index[location])).column(time), scope.range);
         if (rows.first < rows.second)
             spans.push_back({location, rows.first, rows.second});

@@ -3,6 +3,7 @@
 #include "model/index/lane.h"
 #include "model/query/row_scanner.h"
 #include "model/trace/fact_names.h"
+#include "model/query/forwarding.h"
 
 #include <map>
 
@@ -10,6 +11,8 @@ namespace warpline {
 
 std::vector<SampledLine> querySampledLines(const Trace& trace, const Scope& scope, const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(querySampledLines, trace, scope, stop);
     throwIfStopped(stop);
     const Definitions& definitions = trace.definitions();
     const auto name = static_cast<std::uint64_t>(std::ranges::find(definitions.strings, facts::sampledAt)

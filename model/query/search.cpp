@@ -1,6 +1,8 @@
 #include "model/query/search.h"
 
 #include "model/query/call_scanner.h"
+#include "model/analysis/kept_result.h"
+#include "model/query/forwarding.h"
 
 #include <re2/re2.h>
 #include <tbb/parallel_for.h>
@@ -118,6 +120,39 @@ LaneHits countLaneHits(const Index& index, LaneId id, const SearchHits& hits, st
     return result;
 }
 
+SearchHits countHits(const Trace& trace, const SearchTarget& target, const std::stop_token& stop)
+{
+    const Definitions& definitions = trace.definitions();
+    SearchHits hits{target};
+    const std::vector<LaneId> lanes = lanesOf(definitions, matchingLocations(definitions, {target.ranks}));
+    std::uint64_t records = 0;
+    for (const LaneId lane : lanes)
+        records += trace.index()[lane].times.size;
+    const QueryProgress progress(stop, records);
+    const std::uint64_t longest = std::max(shortestHitStretch, records / mostHitStretches);
+    std::vector<LaneHits> counted(lanes.size());
+    tbb::parallel_for(std::size_t{0}, lanes.size(), [&](std::size_t i) {
+        counted[i] = countLaneHits(trace.index(), lanes[i], hits, longest, progress);
+    });
+    for (LaneHits& lane : counted) {
+        hits.total += lane.total;
+        if (lane.total > 0)
+            hits.lanes.push_back(std::move(lane));
+    }
+    return hits;
+}
+
+/// A server keeps the latest search.
+std::shared_ptr<const SearchHits> keptHits(const Trace& trace, const SearchTarget& target, const std::stop_token& stop)
+{
+    using Place = std::shared_ptr<std::atomic<std::shared_ptr<const SearchHits>>>;
+    const Place place = *keptResult<Place>(trace, stop, [] { return std::make_shared<Place::element_type>(); });
+    std::shared_ptr<const SearchHits> hits = *place;
+    if (!hits || !(target == *hits))
+        *place = hits = std::make_shared<const SearchHits>(countHits(trace, target, stop));
+    return hits;
+}
+
 auto hitOrder(Nanoseconds time, CallId id)
 {
     return std::tuple(time, id.lane.location, id.lane.number, id.record);
@@ -178,7 +213,7 @@ SearchHits querySearchHits(const Trace& trace, const SearchPattern& pattern, con
 {
     const Definitions& definitions = trace.definitions();
     const auto matches = nameMatcher({.match = searchExpression(pattern)});
-    SearchHits hits{drawnFunctions(definitions, filter), filter.duration};
+    SearchHits hits{{drawnFunctions(definitions, filter), filter.duration, filter.ranks}};
     for (std::size_t i = 0; i < hits.functions.size(); ++i) {
         throwIfStopped(stop);
         const Function& function = definitions.functions[i];
@@ -186,21 +221,9 @@ SearchHits querySearchHits(const Trace& trace, const SearchPattern& pattern, con
             && (matches(function.shortName) || matches(function.name) || matches(function.rawName));
     }
 
-    const std::vector<LaneId> lanes = lanesOf(definitions, matchingLocations(definitions, filter));
-    std::uint64_t records = 0;
-    for (const LaneId lane : lanes)
-        records += trace.index()[lane].times.size;
-    const QueryProgress progress(stop, records);
-    const std::uint64_t longest = std::max(shortestHitStretch, records / mostHitStretches);
-    std::vector<LaneHits> counted(lanes.size());
-    tbb::parallel_for(std::size_t{0}, lanes.size(), [&](std::size_t i) {
-        counted[i] = countLaneHits(trace.index(), lanes[i], hits, longest, progress);
-    });
-    for (LaneHits& lane : counted) {
-        hits.total += lane.total;
-        if (lane.total > 0)
-            hits.lanes.push_back(std::move(lane));
-    }
+    if (!trace.isRemote())
+        return countHits(trace, hits, stop);
+    hits.total = askServer(countKeptHits, trace, hits, stop);
     return hits;
 }
 
@@ -209,6 +232,8 @@ std::optional<SearchHit> queryNextHit(const Trace& trace, const SearchHits& hits
 {
     if (hits.total == 0)
         return std::nullopt;
+    if (trace.isRemote())
+        return askServer(nextKeptHit, trace, hits, place, forwards, stop);
     std::vector<LaneStep> steps(hits.lanes.size());
     tbb::parallel_for(std::size_t{0}, steps.size(), [&](std::size_t i) {
         throwIfStopped(stop);
@@ -251,6 +276,17 @@ Filter filterToHits(const Definitions& definitions, const SearchPattern& pattern
     std::ranges::sort(hidden);
     hidden.erase(std::unique(hidden.begin(), hidden.end()), hidden.end());
     return narrowed;
+}
+
+std::uint64_t countKeptHits(const Trace& trace, const SearchTarget& target, const std::stop_token& stop)
+{
+    return keptHits(trace, target, stop)->total;
+}
+
+std::optional<SearchHit> nextKeptHit(const Trace& trace, const SearchTarget& target, SearchPlace place, bool forwards,
+                                     const std::stop_token& stop)
+{
+    return queryNextHit(trace, *keptHits(trace, target, stop), place, forwards, stop);
 }
 
 } // namespace warpline

@@ -32,10 +32,16 @@ struct LaneHits {
     std::uint64_t total = 0;
 };
 
-struct SearchHits {
+struct SearchTarget {
     std::vector<bool> functions; ///< For each function, whether it was found and the filter keeps it.
     Bounds<Nanoseconds> duration;
-    std::vector<LaneHits> lanes;
+    std::vector<ProcessId> ranks;
+
+    bool operator==(const SearchTarget&) const = default;
+};
+
+struct SearchHits : SearchTarget {
+    std::vector<LaneHits> lanes; ///< Empty for a remote trace, whose server keeps them.
     std::uint64_t total = 0;
 };
 
@@ -61,6 +67,11 @@ struct SearchHit {
 /// The first hit after `place`, or the last before it, going round at the ends. Empty only if there are no hits.
 std::optional<SearchHit> queryNextHit(const Trace& trace, const SearchHits& hits, SearchPlace place, bool forwards,
                                       const std::stop_token& stop = {});
+
+/// What a server answers to those two.
+std::uint64_t countKeptHits(const Trace& trace, const SearchTarget& target, const std::stop_token& stop);
+std::optional<SearchHit> nextKeptHit(const Trace& trace, const SearchTarget& target, SearchPlace place, bool forwards,
+                                     const std::stop_token& stop);
 
 /// `filter`, narrowed so that of the functions that are drawn it keeps exactly those found.
 Filter filterToHits(const Definitions& definitions, const SearchPattern& pattern, const Filter& filter,

@@ -2,6 +2,7 @@
 
 #include "model/query/call_scanner.h"
 #include "model/query/timeline.h"
+#include "model/query/forwarding.h"
 
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for_each.h>
@@ -41,6 +42,8 @@ void addLaneToSlices(const Definitions& definitions, const Lane& lane, int width
 
 std::vector<std::vector<float>> queryShownOverview(const Trace& trace, int width, const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryShownOverview, trace, width, stop);
     const Definitions& definitions = trace.definitions();
     const std::size_t groups = definitions.groups.size();
     std::vector slices(std::max(width, 0), std::vector<float>(groups));

@@ -10,6 +10,11 @@ namespace warpline {
 
 class TimeSlices {
 public:
+    TimeSlices()
+        : TimeSlices({}, 0)
+    {
+    }
+
     /// There are fewer than `wanted` if the range has fewer nanoseconds.
     TimeSlices(TimeRange range, int wanted)
     {

@@ -3,6 +3,7 @@
 #include "model/query/instance_sieve.h"
 #include "model/query/message_reader.h"
 #include "model/query/query_progress.h"
+#include "model/query/forwarding.h"
 
 #include <tbb/parallel_for_each.h>
 
@@ -29,7 +30,7 @@ public:
         , m_progress(stop, 0)
     {
         std::uint64_t total = 0;
-        for (const LocationId location : matchingLocations(trace.definitions(), scope.filter)) {
+        for (const LocationId location : locationsInShare(trace, scope.filter)) {
             const std::uint32_t bin = senderBins.binOf(trace.definitions()[location].process);
             if (bin == RankBins::outside || bin != onlyBin.value_or(bin))
                 continue;
@@ -79,6 +80,8 @@ void addTraffic(Traffic& sum, const Traffic& more)
 std::vector<Traffic> queryTraffic(const Trace& trace, const Scope& scope, const RankBins& senders,
                                   const RankBins& receivers, const std::stop_token& stop)
 {
+    if (trace.peers())
+        return addedUp(askShards(queryTraffic, trace, scope, senders, receivers, stop), addTraffic);
     const TrafficScanner scanner(trace, scope, senders, receivers, std::nullopt, stop);
     std::vector<Traffic> cells(std::size_t{senders.count} * receivers.count);
     std::mutex mutex;
@@ -102,6 +105,10 @@ std::vector<Traffic> queryTraffic(const Trace& trace, const Scope& scope, const 
 Instances queryTrafficInstances(const Trace& trace, const Scope& scope, const RankBins& senders,
                                 const RankBins& receivers, std::size_t cell, const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryTrafficInstances, trace, scope, senders, receivers, cell, stop);
+    if (receivers.count == 0)
+        return {};
     const TrafficScanner scanner(trace, scope, senders, receivers, cell / receivers.count, stop);
     InstanceSieve found;
     tbb::parallel_for_each(scanner.senders, [&](const TrafficScanner::Sender& sender) {

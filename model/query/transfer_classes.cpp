@@ -3,6 +3,7 @@
 #include "model/query/instance_sieve.h"
 #include "model/query/operation_scanner.h"
 #include "model/query/size_class.h"
+#include "model/query/forwarding.h"
 
 #include <map>
 
@@ -40,6 +41,8 @@ TransferClass transferClassOf(const Operation& copy, TransferSplit split)
 std::vector<TransferClassStatistics> queryTransferClasses(const Trace& trace, const Scope& scope, TransferSplit split,
                                                           const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(queryTransferClasses, trace, scope, split, stop);
     using Classes = std::map<TransferClass, TransferClassStatistics>;
     tbb::enumerable_thread_specific<Classes> parts;
     scanOperations(trace, scope, OperationKind::Copy, stop, [&] {
@@ -65,6 +68,8 @@ std::vector<TransferClassStatistics> queryTransferClasses(const Trace& trace, co
 Listing listTransfers(const Trace& trace, const Scope& scope, TransferSplit split, const TransferClass& key,
                       const std::stop_token& stop)
 {
+    if (trace.isRemote())
+        return askServer(listTransfers, trace, scope, split, key, stop);
     InstanceSieve sieve;
     scanOperations(trace, scope, OperationKind::Copy, stop, [&] {
         return [&, part = &sieve.local()](const Operation& copy) {
@@ -79,6 +84,8 @@ Listing listTransfers(const Trace& trace, const Scope& scope, TransferSplit spli
 
 std::vector<Operation> queryCopiesInside(const Trace& trace, const Call& call)
 {
+    if (trace.isRemote())
+        return askServer(queryCopiesInside, trace, call);
     constexpr std::uint64_t mostLookedAt = 2048;
     const OperationReader reader(trace.index(), call.id.lane.location);
     const auto rows = reader.startingIn({call.start, call.end});

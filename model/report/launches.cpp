@@ -9,6 +9,8 @@
 namespace warpline {
 namespace {
 
+constexpr std::size_t launchPathsAtOnce = 2048;
+
 /// Only a recording with call paths has them, and finding them takes longer than all the rest.
 std::vector<std::string> launchPathColumns(const Trace& trace)
 {
@@ -18,15 +20,13 @@ std::vector<std::string> launchPathColumns(const Trace& trace)
     return {"source", "path"};
 }
 
-std::pair<std::string, std::string> launchPathOf(const Trace& trace, CallId launch)
+/// Of the next so many kernels, since each query may be a round trip.
+std::vector<LaunchPath> launchPathsOf(const Trace& trace, std::span<const Operation> kernels)
 {
-    const CallDetails details = queryCallDetails(trace, launch);
-    const auto source = std::ranges::find(details.facts, facts::calledFrom, &Fact::name);
-    std::string path = trace.definitions()[details.call.function].name;
-    for (const Call& parent : details.parents)
-        path.insert(0, trace.definitions()[parent.function].name + ';');
-    return {source == details.facts.end() ? "" : source->value,
-            details.parents.size() == detailLimit ? "…;" + path : path};
+    std::vector<std::optional<CallId>> launches;
+    for (const Operation& kernel : kernels.first(std::min(kernels.size(), launchPathsAtOnce)))
+        launches.push_back(kernel.launch);
+    return queryLaunchPaths(trace, launches);
 }
 
 void produceLaunches(const Trace& trace, const Scope& scope, const RowSink& sink, const std::stop_token& stop)
@@ -35,7 +35,10 @@ void produceLaunches(const Trace& trace, const Scope& scope, const RowSink& sink
     const auto number = [](std::int64_t value) { return value < 0 ? Cell() : Cell(value); };
     const auto text = [](const std::string& words) { return words.empty() ? Cell() : Cell(words); };
     const bool hasPaths = !launchPathColumns(trace).empty();
-    for (const Operation& kernel : queryLaunches(trace, scope, stop)) {
+    const std::vector<Operation> kernels = queryLaunches(trace, scope, stop);
+    std::vector<LaunchPath> paths;
+    for (std::size_t i = 0; i < kernels.size(); ++i) {
+        const Operation& kernel = kernels[i];
         throwIfStopped(stop);
         const Location& stream = definitions[kernel.location];
         const std::string grid = formatExtent(kernel.grid);
@@ -51,10 +54,12 @@ void produceLaunches(const Trace& trace, const Scope& scope, const RowSink& sink
                                 text(block),
                                 toCell(kernel.registers),
                                 toCell(kernel.sharedBytes)};
-        const auto [source, path]
-            = hasPaths && kernel.launch ? launchPathOf(trace, *kernel.launch) : std::pair<std::string, std::string>();
-        if (hasPaths)
-            cells.insert(cells.end(), {text(source), text(path)});
+        if (hasPaths) {
+            if (i % launchPathsAtOnce == 0)
+                paths = launchPathsOf(trace, std::span(kernels).subspan(i));
+            const LaunchPath& launch = paths.at(i % launchPathsAtOnce);
+            cells.insert(cells.end(), {text(launch.source), text(launch.path)});
+        }
         sink(cells);
     }
 }

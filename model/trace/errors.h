@@ -18,6 +18,12 @@ public:
     using Error::Error;
 };
 
+/// The server of a remote trace no longer answers. Open the trace again to go on.
+class LinkLost : public Error {
+public:
+    using Error::Error;
+};
+
 /// The caller asked for a stop.
 class Cancelled : public std::exception {
 public:

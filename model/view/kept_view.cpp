@@ -3,6 +3,7 @@
 #include "model/import/importer.h"
 #include "model/trace/errors.h"
 #include "model/view/view_fit.h"
+#include "model/remote/address.h"
 
 #include <fmt/format.h>
 #include <xxhash.h>
@@ -23,7 +24,7 @@ std::filesystem::path keptViewFolder()
 
 KeptView::KeptView(const std::filesystem::path& trace)
 {
-    const std::string entry = std::filesystem::weakly_canonical(findTrace(trace).entry).string();
+    const std::string entry = remote::addressOf(trace) ? trace : weakly_canonical(findTrace(trace).entry);
     m_path = keptViewFolder() / fmt::format("{:016x}.wlview", XXH3_64bits(entry.data(), entry.size()));
 }
 

@@ -1,4 +1,6 @@
-warpline_add_tests(warpline_cli_tests SOURCES analyze_test.cpp command_line_test.cpp LIBRARIES warpline_test_support)
+warpline_add_tests(warpline_cli_tests LIBRARIES warpline_test_support
+    SOURCES analyze_test.cpp cluster.cpp command_line_test.cpp server_test.cpp
+        ../model/random_trace.cpp ../model/random_trace_writer.cpp)
 add_dependencies(warpline_cli_tests warpline warpline-gui warpline_example)
 
 add_test(NAME relocated_install

@@ -1,7 +1,7 @@
 // The critical path of traces worked by hand, and what must hold of the path of any trace.
 #include "model/analysis/awaited.h"
 #include "model/analysis/critical_path.h"
-#include "model/analysis/wait_totals.h"
+#include "model/analysis/waits.h"
 #include "tests/model/chrome_trace.h"
 #include "tests/model/random_trace.h"
 #include "tests/support/compare.h"
@@ -195,14 +195,14 @@ private slots:
     void runningTotalsEqualTheSumOfClippedWaits()
     {
         forEachScope([](const RandomTrace& random, const Scope& scope) {
-            const auto totals = queryWaitTotals(random.trace);
+            const WaitStates waits = queryWaitStates(random.trace);
             for (const LocationId location : matchingLocations(random.trace.definitions(), {})) {
                 Nanoseconds sum{};
-                for (std::size_t i = 0; i < totals->waits().size(location); ++i) {
-                    const TimeRange wait = totals->waits().at(location, i).range;
+                for (std::size_t i = 0; i < waits.size(location); ++i) {
+                    const TimeRange wait = waits.at(location, i).range;
                     sum += std::clamp(scope.range.to, wait.from, wait.to) - wait.from;
                 }
-                QCOMPARE(totals->before(location, scope.range.to).count(), sum.count());
+                QCOMPARE(waits.before(location, scope.range.to).count(), sum.count());
             }
         });
     }

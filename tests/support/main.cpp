@@ -30,6 +30,7 @@ int main(int argc, char** argv)
     qunsetenv("WARPLINE_CACHE_GB");
     qputenv("XDG_CONFIG_HOME", home.filePath("config").toUtf8());
     qputenv("XDG_DATA_HOME", home.filePath("data").toUtf8());
+    qputenv("XDG_STATE_HOME", home.filePath("state").toUtf8());
     qputenv("XDG_RUNTIME_DIR", home.path().toUtf8());
     qputenv("QT_QPA_PLATFORM", "offscreen");
 

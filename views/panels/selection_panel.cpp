@@ -60,6 +60,7 @@ void SelectionPanel::followSelection()
     const std::optional<CallId> id = call ? std::optional(call->id) : std::nullopt;
     if (std::exchange(m_followed, id) != id) {
         m_following = {};
+        m_waitLines.clear();
         m_followingJob.cancel();
         if (id) {
             m_followingJob.start(
@@ -77,29 +78,25 @@ void SelectionPanel::followSelection()
     refresh();
 }
 
-/// The scan serves all later selections, so none of them stops it.
+/// The first scan serves all later selections, so none of them stops it.
 void SelectionPanel::requestWaits()
 {
-    const bool mayWait = state().definitions()[state().selection().call->function].group == Group::Mpi
-        || !m_following.collectives.empty();
-    if (!mayWait || m_waits || m_waitsJob.isBusy())
+    const std::optional<Call>& call = state().selection().call;
+    if (!call || m_waitsJob.isBusy()
+        || (state().definitions()[call->function].group != Group::Mpi && m_following.collectives.empty()))
         return;
-    m_waitsJob.start([trace = state().trace()](const std::stop_token& stop) { return queryWaitStates(trace, stop); },
-                     [this](WaitStates waits) {
-                         m_waits = std::move(waits);
-                         if (!waitLines().empty())
-                             refresh();
-                     });
-}
-
-std::vector<DescriptionLine> SelectionPanel::waitLines() const
-{
-    std::vector<DescriptionLine> lines;
-    state().attempt([&] {
-        if (const std::optional<Wait> wait = m_waits && m_followed ? m_waits->of(*m_followed) : std::nullopt)
-            lines = describeWaiting(state().trace(), *wait);
-    });
-    return lines;
+    m_waitsJob.start(
+        [trace = state().trace(), id = call->id](const std::stop_token& stop) {
+            const std::optional<Wait> wait = queryWaitOf(trace, id, stop);
+            return wait ? describeWaiting(trace, *wait) : std::vector<DescriptionLine>();
+        },
+        [this, id = call->id](std::vector<DescriptionLine> lines) {
+            if (m_followed != id)
+                return requestWaits();
+            m_waitLines = std::move(lines);
+            if (!m_waitLines.empty())
+                refresh();
+        });
 }
 
 QSize SelectionPanel::sizeHint() const
@@ -119,7 +116,7 @@ void SelectionPanel::refresh()
         const auto more = describeFollowing(state().definitions(), selection.details->call, m_following);
         const auto place = description.lines.begin() + static_cast<std::ptrdiff_t>(description.leading);
         description.lines.insert(place, more.begin(), more.end());
-        const std::vector<DescriptionLine> waiting = waitLines();
+        const std::vector<DescriptionLine> waiting = m_waitLines;
         const auto duration = std::ranges::find(description.lines, QString("Duration"), &DescriptionLine::label);
         description.lines.insert(duration + 1, waiting.begin(), waiting.end());
         source = sourceLineOf(description, state().definitions(), *selection.details);

@@ -21,7 +21,6 @@ protected:
 private:
     void followSelection();
     void requestWaits();
-    std::vector<DescriptionLine> waitLines() const;
     void refresh();
     QWidget* createPage(const Description& description, const DescriptionLine* source);
     void follow(const LinkTarget& target);
@@ -29,7 +28,7 @@ private:
     QScrollArea* m_scrollArea;
     std::optional<CallId> m_followed;
     Following m_following;
-    std::optional<WaitStates> m_waits;
+    std::vector<DescriptionLine> m_waitLines;
     Job m_followingJob{this, {}, JobPriority::Low};
     Job m_waitsJob{this, {}, JobPriority::Low};
 };

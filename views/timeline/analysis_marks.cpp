@@ -1,7 +1,6 @@
 #include "views/timeline/analysis_marks.h"
 
-#include "model/analysis/critical_path.h"
-#include "model/analysis/wait_totals.h"
+#include "model/analysis/timeline_marks.h"
 
 #include <QPainter>
 
@@ -14,95 +13,66 @@ namespace {
 
 constexpr int waitSliceWidth = 4;
 
-/// Of the locations that share a row or a line of pixels, an even sample stands for all beyond this many in sight.
-constexpr std::size_t mostWaitersRead = 2048;
 
-/// A row, or all rows on one line of pixels, with the locations in it that ever wait.
-struct WaiterBand {
-    const Row* row = nullptr;
-    double top = 0;
-    double height = 0;
-    std::vector<LocationId> waiters;
-};
-
-std::vector<WaiterBand> waiterBands(const TimelineView& view, const WaitStates& waits)
+/// Adds a band for each row, or for all rows on one line of pixels, that has locations which ever wait.
+std::vector<std::pair<const Row*, QRectF>> addWaiterBands(const TimelineView& view, std::vector<WaiterBand>& bands)
 {
-    std::vector<WaiterBand> bands;
+    std::vector<std::pair<const Row*, QRectF>> places;
     view.visitRows([&](const Row& row) {
         const double gap = view.unit(row) < 4 ? 0 : view.gap(row) / 2;
         const double top = std::max(std::round(view.top(row) + gap), view.ceiling(row));
         const double height = std::max(std::round(view.bottom(row) - gap) - top, view.unit(row) < 4 ? 1.0 : 0.0);
         for (const LaneId lane : row.lanes) {
-            if (waits.size(lane.location) == 0 || height <= 0 || (lane.number > 0 && row.lanes.size() > 1))
+            if (!(*view.analyses.waits)[indexOf(lane.location)] || height <= 0 || (lane.number > 0 && row.lanes.size() > 1))
                 continue;
-            if (bands.empty() || bands.back().top != top)
-                bands.push_back({&row, top, height});
+            if (places.empty() || places.back().second.top() != top) {
+                places.emplace_back(&row, QRectF(0, top, 0, height));
+                // Shares are of a whole location, and go on its first row.
+                bands.push_back({{}, row.lanes.front().number == 0 ? qRound(height) : 0});
+            }
             bands.back().waiters.push_back(lane.location);
         }
     });
-    return bands;
+    return places;
 }
 
-/// Returns false if they are too many to tell apart.
-bool placeSingleWaits(const TimelineView& view, const WaitStates& waits, const WaiterBand& band, QList<QRectF>& boxes)
-{
-    const LocationId location = band.waiters.front();
-    const auto near = waits.near(location, view.scope.range);
-    if (band.waiters.size() > 1 || near.second - near.first > static_cast<std::size_t>(view.size.width() / 2))
-        return false;
-    for (std::size_t i = near.first; i < near.second; ++i) {
-        const Wait wait = waits.at(location, i);
-        const double left = view.axis().x(wait.range.from);
-        const double width = view.axis().x(wait.range.to) - left;
-        if (width * view.scale >= 0.5 && view.layout->rowOf(wait.call.lane) == band.row)
-            boxes << QRectF(left, band.top, width, band.height);
-    }
-    return true;
-}
-
-void placeWaitShares(const TimelineView& view, const WaitTotals& totals, const WaiterBand& band, std::size_t mostRead,
+void placeWaitShares(const TimeAxis& axis, const WaitBandsQuery& query, const BandWaiting& band, double top,
                      QList<QRectF>& boxes)
 {
-    const std::size_t read = std::min(band.waiters.size(), mostRead);
-    const auto waitedBefore = [&](Nanoseconds time) {
-        double sum = 0;
-        for (std::size_t i = 0; i < read; ++i)
-            sum += static_cast<double>(totals.before(band.waiters[i * band.waiters.size() / read], time).count());
-        return sum / static_cast<double>(read);
-    };
-    Nanoseconds from = view.scope.range.from;
-    double earlier = waitedBefore(from);
-    for (int x = waitSliceWidth; x < view.size.width() + waitSliceWidth; x += waitSliceWidth) {
-        const Nanoseconds to = view.axis().timeAt(x);
-        if (to <= from)
-            continue;
-        const double waited = waitedBefore(to);
-        const double share = (waited - earlier) / static_cast<double>((to - from).count());
-        const QRectF box(QPointF(std::round(view.axis().x(from)), band.top),
-                         QPointF(std::round(view.axis().x(to)), band.top + std::round(share * band.height)));
+    for (std::size_t slice = 0; slice < band.shares.size(); ++slice) {
+        const QRectF box(QPointF(std::round(axis.x(query.edges[slice])), top),
+                         QPointF(std::round(axis.x(query.edges[slice + 1])), top + band.shares[slice]));
         if (!boxes.empty() && boxes.back().topRight() == box.topLeft() && boxes.back().height() == box.height())
             boxes.back().setRight(box.right());
         else if (box.height() > 0)
             boxes << box;
-        from = to;
-        earlier = waited;
     }
 }
 
-void placeWaiting(const TimelineView& view, const WaitTotals& totals, AnalysisMarks& marks, const std::stop_token& stop)
+void placeWaiting(const Trace& trace, const TimelineView& view, AnalysisMarks& marks, const std::stop_token& stop)
 {
-    const std::vector<WaiterBand> bands = waiterBands(view, totals.waits());
-    for (const WaiterBand& band : bands) {
-        throwIfStopped(stop);
-        // Shares are of a whole location, and go on its first row.
-        if (!placeSingleWaits(view, totals.waits(), band, marks.waiting) && band.row->lanes.front().number == 0)
-            placeWaitShares(view, totals, band, mostWaitersRead / bands.size() + 1, marks.waiting);
+    const TimeAxis axis = view.axis();
+    WaitBandsQuery query{view.scope.range, {view.scope.range.from}, {}, view.size.width() / 2, axis.span(0.5 / view.scale)};
+    for (int x = waitSliceWidth; x < view.size.width() + waitSliceWidth; x += waitSliceWidth) {
+        if (axis.timeAt(x) > query.edges.back())
+            query.edges.push_back(axis.timeAt(x));
     }
-    marks.notes << (totals.empty() ? "no waiting in MPI or NCCL" : "hatched: waiting");
+    const auto places = addWaiterBands(view, query.bands);
+    const std::vector<BandWaiting> bands = queryWaitBands(trace, query, stop);
+    for (std::size_t i = 0; i < places.size(); ++i) {
+        const auto& [row, area] = places[i];
+        for (const auto& [lane, range] : bands[i].waits) {
+            if (view.layout->rowOf(lane) == row)
+                marks.waiting << QRectF(axis.x(range.from), area.top(), axis.x(range.to) - axis.x(range.from), area.height());
+        }
+        placeWaitShares(axis, query, bands[i], area.top(), marks.waiting);
+    }
+    marks.notes << (std::ranges::count(*view.analyses.waits, true) == 0 ? "no waiting in MPI or NCCL" : "hatched: waiting");
 }
 
-void placePath(const TimelineView& view, const CriticalPath& path, AnalysisMarks& marks)
+void placePath(const TimelineView& view, const PathPart& inSight, AnalysisMarks& marks)
 {
+    const CriticalPath& path = inSight.stretches;
     const TimeRange range = view.scope.range;
     const TimeAxis axis = view.axis();
     const auto endingAfter = [&](Nanoseconds time) {
@@ -112,9 +82,9 @@ void placePath(const TimelineView& view, const CriticalPath& path, AnalysisMarks
     const auto level = [&](const Row& row) { return view.bottom(row) - std::max(view.gap(row) / 2, 0.5); };
     const auto first = endingAfter(range.from);
     const auto last = endingAfter(range.to);
-    const bool sampled = last - first > 4 * view.size.width();
+    const bool sampled = inSight.sampled;
     std::map<const Row*, qsizetype> lastLines;
-    for (auto part = first; part != path.end() && part->range.from < range.to;) {
+    for (auto part = first; part != path.end() && part->range.from < range.to; ++part) {
         if (const Row* row = view.layout->rowOf(part->lane); row && level(*row) >= view.ceiling(*row)) {
             const QLineF line(axis.x(part->range.from), level(*row), axis.x(part->range.to), level(*row));
             const auto [entry, added] = lastLines.try_emplace(row, 0);
@@ -125,7 +95,6 @@ void placePath(const TimelineView& view, const CriticalPath& path, AnalysisMarks
                 marks.path << line;
             }
         }
-        part = sampled ? std::max(part + 1, endingAfter(part->range.to + axis.span(0.25))) : part + 1;
     }
 
     for (auto part = first; !sampled && part != path.end() && part <= last; ++part) {
@@ -148,17 +117,19 @@ void placePath(const TimelineView& view, const CriticalPath& path, AnalysisMarks
 
 TimelineAnalyses queryTimelineAnalyses(const Trace& trace, const TimelineLayers& layers, const std::stop_token& stop)
 {
-    return {layers.waits ? queryWaitTotals(trace, stop) : nullptr,
-            layers.criticalPath ? queryCriticalPath(trace, trace.definitions().wholeRange(), stop) : nullptr};
+    if (layers.criticalPath)
+        queryPathPart(trace, {}, 0, stop);
+    return {layers.waits ? std::make_shared<const std::vector<bool>>(queryWaiters(trace, stop)) : nullptr,
+            layers.criticalPath};
 }
 
-AnalysisMarks placeAnalysisMarks(const TimelineView& view, const std::stop_token& stop)
+AnalysisMarks placeAnalysisMarks(const Trace& trace, const TimelineView& view, const std::stop_token& stop)
 {
     AnalysisMarks marks;
     if (view.layers.waits && view.analyses.waits)
-        placeWaiting(view, *view.analyses.waits, marks, stop);
+        placeWaiting(trace, view, marks, stop);
     if (view.layers.criticalPath && view.analyses.path)
-        placePath(view, *view.analyses.path, marks);
+        placePath(view, queryPathPart(trace, view.scope.range, view.size.width(), stop), marks);
     return marks;
 }
 

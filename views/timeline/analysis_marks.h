@@ -18,7 +18,7 @@ struct AnalysisMarks {
 /// The results that the layers ask for. The first call for a trace scans it.
 TimelineAnalyses queryTimelineAnalyses(const Trace& trace, const TimelineLayers& layers, const std::stop_token& stop);
 
-AnalysisMarks placeAnalysisMarks(const TimelineView& view, const std::stop_token& stop);
+AnalysisMarks placeAnalysisMarks(const Trace& trace, const TimelineView& view, const std::stop_token& stop);
 
 void paintWaiting(QPainter& painter, const AnalysisMarks& marks);
 void paintCriticalPath(QPainter& painter, const AnalysisMarks& marks, double rowHeight);

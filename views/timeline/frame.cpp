@@ -122,7 +122,7 @@ TimelineFrame queryFrame(const Trace& trace, const TimelineView& view, const std
     addRowPictures(frame, trace, stop);
     fillRowSummaries(frame.summaries, trace, view, stop);
     frame.curves = queryCounterCurves(trace, view, stop);
-    frame.marks = placeAnalysisMarks(view, stop);
+    frame.marks = placeAnalysisMarks(trace, view, stop);
     if (view.layers.messages && trace.definitions().messages > 0)
         frame.messages
             = queryMessageLines(trace, {view.scope, messageLineLimit(view), view.size.width() / 4 + 1}, stop);

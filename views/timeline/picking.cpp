@@ -107,7 +107,7 @@ std::optional<ProjectedRange> projectionNear(const Trace& trace, const TimelineV
     const std::vector<bool> kept = matchingFunctions(trace.definitions(), view.scope.filter);
     std::optional<ProjectedRange> nearest;
     for (const ProjectedRange& span : projectionsIn(*row->projected, {time - reach, time + reach})) {
-        if ((!nearest || distance(span) < distance(*nearest)) && keepsProjection(trace, span, view.scope.filter, kept))
+        if ((!nearest || distance(span) < distance(*nearest)) && keepsProjection(span, view.scope.filter, kept))
             nearest = span;
     }
     return nearest;

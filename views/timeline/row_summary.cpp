@@ -1,7 +1,6 @@
 #include "views/timeline/row_summary.h"
 
 #include "model/query/group_load.h"
-#include "model/query/in_parallel.h"
 #include "views/core/legend.h"
 #include "views/core/text.h"
 #include "views/timeline/frame.h"
@@ -103,26 +102,19 @@ void fillRowSummaries(std::vector<RowSummary>& summaries, const Trace& trace, co
     if (summaries.empty())
         return;
     const Definitions& definitions = trace.definitions();
-    const std::vector<Group> groups = groupsInUse(definitions);
-    const LoadMeter meter(trace, {view.scope.range, summarySliceCount(definitions, summaries, view)}, view.scope.filter,
-                          groups);
-    std::size_t lanes = 0;
+    RowLoadsQuery query{{view.scope.range, summarySliceCount(definitions, summaries, view)}, view.scope.filter,
+                        groupsInUse(definitions)};
     for (const RowSummary& summary : summaries)
-        lanes += summary.row->lanes.size();
-    const QueryProgress progress(stop, lanes);
-    forEachInParallel(summaries.size(), [&](std::size_t place) {
+        query.rows.push_back(summary.row->lanes);
+    std::vector<RowLoad> rows = queryRowLoads(trace, query, stop);
+    for (std::size_t place = 0; place < summaries.size(); ++place) {
         RowSummary& summary = summaries[place];
-        std::vector<std::vector<double>> loads = meter.measure(summary.row->lanes, progress);
-        for (std::size_t i = 0; i < groups.size(); ++i) {
-            if (std::ranges::any_of(loads[i], [](double load) { return load > 0; })) {
-                summary.groups.push_back(groups[i]);
-                summary.loads.push_back(std::move(loads[i]));
-            }
-        }
+        summary.groups = std::move(rows[place].groups);
+        summary.loads = std::move(rows[place].loads);
         const auto isThread
             = [&](LaneId lane) { return lane.number == 0 && definitions[lane.location].kind == LocationKind::Thread; };
         summary.threads = std::max(static_cast<double>(std::ranges::count_if(summary.row->lanes, isThread)), 1.0);
-    });
+    }
 }
 
 void paintRowSummaries(QPainter& painter, const Scene& scene, const TimelineFrame& frame)

@@ -17,7 +17,7 @@ void TimelinePanel::requestAnalyses()
             return queryTimelineAnalyses(trace, layers, stop);
         },
         [this](const TimelineAnalyses& found) {
-            m_analyses = {found.waits ? found.waits : m_analyses.waits, found.path ? found.path : m_analyses.path};
+            m_analyses = {found.waits ? found.waits : m_analyses.waits, found.path || m_analyses.path};
             requestFrame();
         });
     m_progressTicks.start();

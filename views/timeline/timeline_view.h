@@ -19,13 +19,10 @@ struct Band {
     int covered = 0; ///< Its first so many lines have scrolled out of sight.
 };
 
-class WaitTotals;
-struct PathStretch;
-
-/// Of the whole trace. Each is null until it has been computed.
+/// Of the whole trace. Each is unset until it has been computed, and a frame would therefore wait for it.
 struct TimelineAnalyses {
-    std::shared_ptr<const WaitTotals> waits;
-    std::shared_ptr<const std::vector<PathStretch>> path;
+    std::shared_ptr<const std::vector<bool>> waits; ///< For each location, whether it has any.
+    bool path = false;
 
     bool operator==(const TimelineAnalyses&) const = default;
 };

@@ -106,7 +106,7 @@ std::optional<Finding> findingOf(const Rule& rule, const Context& context, const
             evidence.call = call;
     }
     auto words = rule.words(tally);
-    return Finding{.kind = rule.kind,
+    return Finding{.kind = std::string(rule.kind),
                    .title = std::move(words.first),
                    .sentence = std::move(words.second),
                    .advice = std::string(rule.advice),

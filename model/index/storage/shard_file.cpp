@@ -20,11 +20,11 @@ try {
 
 } // namespace
 
-ShardFile::ShardFile(const std::filesystem::path& folder, ShardName name)
+ShardFile::ShardFile(const std::filesystem::path& folder, ShardName name, Naming naming)
     : m_file(createShard(folder, name))
     , m_writer(*m_file, name)
 {
-    if (std::error_code ignored; name.shards == 1)
+    if (std::error_code ignored; name.shards == 1 && naming == NamedIfShared)
         std::filesystem::remove(m_file->path(), ignored);
 }
 

@@ -7,8 +7,10 @@ namespace warpline {
 
 class ShardFile {
 public:
-    /// A family's only file has no name, so not even a kill leaves it behind. Throws Error.
-    ShardFile(const std::filesystem::path& folder, ShardName name);
+    enum Naming : std::uint8_t { NamedIfShared, Named };
+
+    /// Not even a kill leaves a file behind that has no name. Throws Error.
+    ShardFile(const std::filesystem::path& folder, ShardName name, Naming naming = NamedIfShared);
     ~ShardFile();
     ShardFile(const ShardFile&) = delete;
     ShardFile& operator=(const ShardFile&) = delete;

@@ -1,0 +1,82 @@
+#include "model/remote/relay.h"
+
+#include "model/remote/address.h"
+#include "model/remote/announcement.h"
+#include "model/remote/socket.h"
+#include "model/trace/child_process.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <thread>
+
+namespace warpline::remote {
+namespace {
+
+/// The exit status of a relay whose server has gone.
+constexpr int nobodyListens = 3;
+
+void copyUntilEnd(int from, int to)
+{
+    std::vector<char> bytes(1 << 16);
+    for (ssize_t size = 0; (size = TEMP_FAILURE_RETRY(::read(from, bytes.data(), bytes.size()))) > 0;) {
+        for (ssize_t done = 0, written = 0; done < size; done += written) {
+            written = TEMP_FAILURE_RETRY(::write(to, bytes.data() + done, size - done));
+            if (written < 0)
+                return;
+        }
+    }
+}
+
+int relayTo(const Whereabouts& server)
+{
+    if (server.host == ownHostName())
+        return relayToSocket(server.socket);
+    const std::string command = shellLine({ownProgram(), "serve", "--socket", server.socket});
+    return ChildProcess(sshWords(server.host, command), {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}).wait();
+}
+
+} // namespace
+
+int relayToSocket(const std::filesystem::path& path)
+{
+    std::optional<Descriptor> connected = connectTo(path);
+    if (!connected)
+        return nobodyListens;
+    std::signal(SIGPIPE, SIG_IGN);
+    const auto socket = std::make_shared<Descriptor>(std::move(*connected));
+    // Nothing ends a wait for standard input but the end of the process.
+    std::thread([socket] {
+        copyUntilEnd(STDIN_FILENO, socket->number());
+        ::shutdown(socket->number(), SHUT_RDWR);
+    }).detach();
+    copyUntilEnd(socket->number(), STDOUT_FILENO);
+    return 0;
+}
+
+int relayToServerOf(const TraceRequest& request)
+{
+    const Announcement announcement(request);
+    std::optional<Whereabouts> tried;
+    std::optional<ChildProcess> server;
+    const File log("/tmp", O_RDWR | O_TMPFILE);
+    for (;; std::this_thread::sleep_for(std::chrono::milliseconds(10))) {
+        if (const auto found = announcement.read(); found && found != std::exchange(tried, found)) {
+            if (const int status = relayTo(*found); status != nobodyListens)
+                return status;
+        }
+        if (!server) {
+            const std::string command = fmt::format("{} {} serve {}", settingOr("WARPLINE_SERVER_LAUNCHER", "exec"),
+                                                    shellLine({ownProgram()}), shellLine(serveWords(request)));
+            server.emplace(std::vector<std::string>{"/bin/sh", "-c", command},
+                           ChildProcess::Streams{-1, log.descriptor(), log.descriptor()}, true);
+        } else if (server->hasEnded()) {
+            throw Error("The server did not start: " + lastWordsIn(log));
+        }
+    }
+}
+
+} // namespace warpline::remote
