@@ -138,8 +138,7 @@ struct EventTranscript {
         now = ticks;
         return true;
     }
-    void enter(std::uint64_t region) { event({otf2::Record::Enter, now, {region}, {}, {}}); }
-    void leave(std::uint64_t region) { event({otf2::Record::Leave, now, {region}, {}, {}}); }
+    void call(bool leaves, std::uint64_t region) { event({otf2::callRecord(leaves), now, {region}, {}, {}}); }
 
     void event(const otf2::Event& event)
     {

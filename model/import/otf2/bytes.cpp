@@ -7,8 +7,8 @@
 namespace warpline::otf2 {
 
 ChunkReader::ChunkReader(const std::filesystem::path& path, std::uint64_t chunkBytes)
-    : m_file(path, O_RDONLY)
-    , m_fileSize(m_file.size())
+    : m_file(std::make_shared<const File>(path, O_RDONLY))
+    , m_fileSize(m_file->size())
     , m_chunkBytes(chunkBytes)
 {
 }
@@ -19,7 +19,7 @@ bool ChunkReader::next(std::size_t atMost)
         return false;
     const std::size_t wanted = std::min({m_chunkBytes, m_fileSize - m_offset, atMost});
     m_buffer.resize(wanted + padding);
-    m_size = m_file.read(m_offset, {m_buffer.data(), wanted});
+    m_size = m_file->read(m_offset, {m_buffer.data(), wanted});
     std::fill_n(m_buffer.data() + m_size, padding, endOfChunk);
     m_offset += m_chunkBytes;
     return true;

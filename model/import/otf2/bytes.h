@@ -5,6 +5,7 @@
 
 #include <cstring>
 #include <functional>
+#include <memory>
 #include <vector>
 
 namespace warpline::otf2 {
@@ -21,7 +22,7 @@ struct Bytes {
     const std::uint8_t* at;
     bool bad = false;
 
-    std::uint8_t byte() { return *at++; }
+    [[gnu::always_inline]] std::uint8_t byte() { return *at++; }
 
     template <class T>
     T raw()
@@ -33,7 +34,7 @@ struct Bytes {
     }
 
     /// A count of bytes and then those bytes; a count of 0xFF stands for all ones.
-    std::uint64_t number()
+    [[gnu::always_inline]] std::uint64_t number()
     {
         const unsigned count = byte();
         if (count > 8) [[unlikely]] {
@@ -47,7 +48,7 @@ struct Bytes {
     }
 
     /// Reads a record's length. Returns where the record ends, or nothing if that is past `limit`.
-    const std::uint8_t* recordEnd(const std::uint8_t* limit)
+    [[gnu::always_inline]] const std::uint8_t* recordEnd(const std::uint8_t* limit)
     {
         std::uint64_t length = byte();
         if (length == 0xFF) [[unlikely]]
@@ -56,7 +57,7 @@ struct Bytes {
     }
 };
 
-/// Reads a file one chunk at a time.
+/// Reads a file one chunk at a time. Copies share the descriptor, and may run on different threads.
 class ChunkReader {
 public:
     /// More than the longest run of fields that is read between two checks.
@@ -66,6 +67,8 @@ public:
 
     /// Returns false at the end of the file. With `atMost`, reads only the chunk's start.
     bool next(std::size_t atMost = SIZE_MAX);
+    /// Makes that chunk the next.
+    void seek(std::uint64_t chunk) { m_offset = chunk * m_chunkBytes; }
 
     bool hasHeader() const;
     bool isPaddedFrom(const std::uint8_t* at) const;
@@ -78,7 +81,7 @@ public:
     const std::uint8_t* end() const { return m_buffer.data() + m_size; }
 
 private:
-    File m_file;
+    std::shared_ptr<const File> m_file;
     std::uint64_t m_fileSize;
     std::uint64_t m_chunkBytes;
     std::uint64_t m_offset = 0;

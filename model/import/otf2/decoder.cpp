@@ -12,7 +12,7 @@ struct FieldList {
 };
 
 template <FieldList Fields, std::size_t Index = 0>
-void decodeFields(Bytes& bytes, LocalDefinitions& local, Event& event)
+[[gnu::always_inline]] inline void decodeFields(Bytes& bytes, LocalDefinitions& local, Event& event)
 {
     if constexpr (Fields.letters[Index] != 0) {
         event.fields[Index] = decodeField<Fields.letters[Index]>(bytes, local);
@@ -63,28 +63,25 @@ void skipTo(const std::uint8_t* end, Bytes& bytes)
 
 } // namespace
 
-void decodeAttributes(Bytes& bytes, const std::uint8_t* limit, const LocalDefinitions& local, Event& event)
+Bytes decodeAttributes(Bytes bytes, const std::uint8_t* limit, const LocalDefinitions& local, Event& event)
 {
     const std::uint8_t* end = bytes.recordEnd(limit);
-    if (!end) {
-        bytes.at = limit + 1;
-        return;
-    }
+    if (!end)
+        return {limit + 1};
     for (std::uint64_t count = bytes.number(); count > 0 && bytes.at <= end; --count) {
         const auto id = static_cast<std::uint32_t>(local.global(OTF2_MAPPING_ATTRIBUTE, bytes.number() & UINT32_MAX));
         const std::uint8_t type = bytes.byte();
         event.attributes.push_back({id, type, decodeValue(type, bytes, local)});
     }
     skipTo(end, bytes);
+    return bytes;
 }
 
-void decodeRecord(std::uint8_t type, Bytes& bytes, const std::uint8_t* limit, LocalDefinitions& local, Event& event)
+Bytes decodeRecord(std::uint8_t type, Bytes bytes, const std::uint8_t* limit, LocalDefinitions& local, Event& event)
 {
     const std::uint8_t* end = hasLength(type) ? bytes.recordEnd(limit) : limit;
-    if (!end) {
-        bytes.at = limit + 1;
-        return;
-    }
+    if (!end)
+        return {limit + 1};
     event.record = static_cast<Record>(type);
     switch (type) {
 #define WARPLINE_OTF2_CASE(name, number, fields)                                                                       \
@@ -104,6 +101,7 @@ void decodeRecord(std::uint8_t type, Bytes& bytes, const std::uint8_t* limit, Lo
     }
     if (hasLength(type))
         skipTo(end, bytes);
+    return bytes;
 }
 
 } // namespace warpline::otf2

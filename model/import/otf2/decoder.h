@@ -28,13 +28,13 @@ template <char Letter>
         return local.global(mapping, bytes.number() & UINT32_MAX) & UINT32_MAX;
 }
 
-/// These start after the type byte, and leave `bytes` past `limit` if the record is cut.
-void decodeAttributes(Bytes& bytes, const std::uint8_t* limit, const LocalDefinitions& local, Event& event);
-void decodeRecord(std::uint8_t type, Bytes& bytes, const std::uint8_t* limit, LocalDefinitions& local, Event& event);
+/// These start after the type byte, and return what follows the record. That is past `limit` if the record is cut.
+Bytes decodeAttributes(Bytes bytes, const std::uint8_t* limit, const LocalDefinitions& local, Event& event);
+Bytes decodeRecord(std::uint8_t type, Bytes bytes, const std::uint8_t* limit, LocalDefinitions& local, Event& event);
 
-/// Calls handler.time(ticks) when the time changes, which returns false if that time cannot be; then handler.enter()
-/// or leave(region) for those without attributes, and handler.event(event) for all else. `event` is kept for its
-/// memory.
+/// Calls handler.time(ticks) when the time changes, which returns false if that time cannot be; then
+/// handler.call(leaves, region) for an enter or leave without attributes, and handler.event(event) for all else.
+/// `event` is kept for its memory.
 template <class Handler>
 ChunkEnd decodeChunk(const ChunkReader& chunk, LocalDefinitions& local, Event& event, Handler& handler)
 {
@@ -60,10 +60,7 @@ ChunkEnd decodeChunk(const ChunkReader& chunk, LocalDefinitions& local, Event& e
             const std::uint64_t region = decodeField<'r'>(bytes, local);
             if (bytes.at > limit || bytes.bad) [[unlikely]]
                 return bytes.bad ? ChunkEnd::Damaged : overrun;
-            if (type == static_cast<std::uint8_t>(Record::Enter))
-                handler.enter(region);
-            else
-                handler.leave(region);
+            handler.call(type == static_cast<std::uint8_t>(Record::Leave), region);
             continue;
         }
         if (type == endOfChunk)
@@ -73,12 +70,8 @@ ChunkEnd decodeChunk(const ChunkReader& chunk, LocalDefinitions& local, Event& e
         if (type < static_cast<std::uint8_t>(Record::BufferFlush) && type != attributeList)
             return ChunkEnd::Damaged;
 
-        // Taking the address of `bytes` would keep it out of registers in the loop above.
-        Bytes record = bytes;
-        if (type == attributeList)
-            decodeAttributes(record, limit, local, event);
-        else
-            decodeRecord(type, record, limit, local, event);
+        const Bytes record = type == attributeList ? decodeAttributes({bytes.at}, limit, local, event)
+                                                   : decodeRecord(type, {bytes.at}, limit, local, event);
         bytes.at = record.at;
         if (record.at > limit || record.bad)
             return record.bad ? ChunkEnd::Damaged : overrun;

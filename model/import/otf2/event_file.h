@@ -7,29 +7,14 @@
 
 namespace warpline::otf2 {
 
+class Translator;
+
 class EventFile {
 public:
-    EventFile(const Archive& archive, OTF2_LocationRef location, LocationBuilder& builder)
-        : m_archive(archive)
-        , m_location(location)
-        , m_builder(builder)
-    {
-        try {
-            m_chunk.emplace(archive.file(location, ".evt"), archive.eventChunkBytes);
-        } catch (const Error& error) {
-            const std::string cause = error.what(); // It starts with the whole path.
-            const std::size_t pathBytes = archive.file(location, ".evt").native().size();
-            builder.problem(ProblemKind::MissingEventFile, name(".evt") + cause.substr(pathBytes));
-        }
-    }
+    EventFile(const Archive& archive, OTF2_LocationRef location, LocationBuilder& builder);
 
     bool isOpen() const { return m_chunk.has_value(); }
-
-    void readDefinitions()
-    {
-        if (!m_local.read(m_archive.file(m_location, ".def"), m_archive.definitionChunkBytes))
-            m_builder.problem(ProblemKind::DamagedDefinitions, name(".def"));
-    }
+    void readDefinitions();
 
     /// Returns whether more follows. The file is closed after its last chunk.
     template <class Handler>
@@ -38,23 +23,24 @@ public:
         if (!m_chunk)
             return false;
         if (m_chunk->next()) {
-            m_end = decodeChunk(*m_chunk, m_local, m_event, handler);
-            if (m_end == ChunkEnd::Damaged)
-                m_builder.problem(ProblemKind::DamagedEvents, name(".evt"));
-            m_builder.progress(m_chunk->size());
+            endChunk(decodeChunk(*m_chunk, m_local, m_event, handler), m_chunk->size());
             if (!m_chunk->isLast())
                 return true;
         }
-        m_chunk.reset();
-        if (m_end != ChunkEnd::File)
-            m_builder.markCut();
-        if (m_end == ChunkEnd::Cut || m_end == ChunkEnd::Chunk)
-            m_builder.problem(ProblemKind::CutEventFile, name(".evt"));
+        close();
         return false;
     }
 
+    void decodeAll(Translator& translator);
+
+    /// Gives the same index as decodeAll(), for a little more work in all. Chunks are read and decoded on any number
+    /// of cores, while one more translates earlier ones and another writes their lane.
+    void decodeAllInParallel(Translator& translator);
+
 private:
     std::string name(const char* extension) const { return m_archive.shortName(m_location, extension); }
+    void endChunk(ChunkEnd end, std::size_t bytes);
+    void close();
 
     const Archive& m_archive;
     const OTF2_LocationRef m_location;

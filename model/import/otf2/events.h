@@ -44,6 +44,11 @@ namespace warpline::otf2 {
 enum class Record : std::uint8_t { Unknown = 0, WARPLINE_OTF2_EVENTS(WARPLINE_OTF2_ENUMERATOR) };
 #undef WARPLINE_OTF2_ENUMERATOR
 
+constexpr Record callRecord(bool leaves)
+{
+    return leaves ? Record::Leave : Record::Enter;
+}
+
 /// `bits` holds a signed number extended to 64 bits, and a float widened to a double.
 struct Attribute {
     std::uint32_t id = 0;

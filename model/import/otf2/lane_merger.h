@@ -14,8 +14,7 @@ struct EventQueue {
         now = ticks;
         return clock.holds(ticks);
     }
-    void enter(std::uint64_t region) { events.push_back({Record::Enter, now, {region}}); }
-    void leave(std::uint64_t region) { events.push_back({Record::Leave, now, {region}}); }
+    void call(bool leaves, std::uint64_t region) { events.push_back({callRecord(leaves), now, {region}}); }
     void event(const Event& event) { events.emplace_back(event).time = now; }
 
     Clock clock;

@@ -16,9 +16,17 @@ public:
     /// Returns false if the file is cut or damaged. Throws Error if it cannot be read.
     bool read(const std::filesystem::path& path, std::uint64_t chunkBytes);
 
-    std::uint64_t global(OTF2_MappingType type, std::uint64_t reference) const
+    [[gnu::always_inline]] std::uint64_t global(OTF2_MappingType type, std::uint64_t reference) const
     {
         return m_mappings[type].empty() ? reference : m_mappings[type].get(reference, reference);
+    }
+
+    /// Nothing changes that copy, so threads may share it.
+    LocalDefinitions withoutClockOffsets() const
+    {
+        LocalDefinitions copy;
+        copy.m_mappings = m_mappings;
+        return copy;
     }
 
     /// Offsets are interpolated and extrapolated linearly, and a lone one is ignored, as libotf2 does.

@@ -21,12 +21,11 @@ public:
         m_dense[reference] = {std::move(value), true};
     }
 
-    const T* find(std::uint64_t reference) const
+    [[gnu::always_inline]] const T* find(std::uint64_t reference) const
     {
         if (reference < m_dense.size() && m_dense[reference].second) [[likely]]
             return &m_dense[reference].first;
-        const auto entry = m_sparse.find(reference);
-        return entry == m_sparse.end() ? nullptr : &entry->second;
+        return findSparse(reference);
     }
 
     T get(std::uint64_t reference, T otherwise) const
@@ -38,6 +37,12 @@ public:
     bool empty() const { return m_count == 0; }
 
 private:
+    [[gnu::noinline]] const T* findSparse(std::uint64_t reference) const
+    {
+        const auto entry = m_sparse.find(reference);
+        return entry == m_sparse.end() ? nullptr : &entry->second;
+    }
+
     std::vector<std::pair<T, bool>> m_dense;
     std::unordered_map<std::uint64_t, T> m_sparse;
     std::uint64_t m_count = 0;

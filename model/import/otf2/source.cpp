@@ -7,6 +7,7 @@
 #include "model/trace/names.h"
 
 #include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 namespace warpline::otf2 {
 namespace {
@@ -30,6 +31,8 @@ public:
             m_files[i] = inspect(m_files[i].reference);
         });
         m_expectLocalDefinitions = std::ranges::any_of(m_files, &LocationFiles::hasDefinitions);
+        for (const LocationFiles& files : m_files)
+            m_bytes += files.bytes;
         setClock();
         addMarkers();
         addRecordedProblems(m_archive, problems);
@@ -55,11 +58,12 @@ public:
             return readLanes(location, builder);
         const LocationFiles& files = filesOf(location).front();
         Translator translator(m_catalogue, strings, m_clock, location, builder);
-        if (m_archive.plain) {
-            for (const auto file = open(files, builder); file->decodeNext(translator);) { }
-        } else {
+        if (!m_archive.plain)
             readThroughLibrary(files.reference, translator, builder);
-        }
+        else if (outlastsTheOthers(files))
+            open(files, builder)->decodeAllInParallel(translator);
+        else
+            open(files, builder)->decodeAll(translator);
         translator.finish();
     }
 
@@ -78,8 +82,7 @@ private:
             first = ticks;
             return false;
         }
-        void enter(std::uint64_t /*region*/) { }
-        void leave(std::uint64_t /*region*/) { }
+        void call(bool /*leaves*/, std::uint64_t /*region*/) { }
         void event(const Event& /*event*/) { }
 
         std::optional<std::uint64_t>& first;
@@ -102,6 +105,13 @@ private:
     {
         const std::size_t first = m_firstFiles[indexOf(location)];
         return std::span(m_files).subspan(first, m_firstFiles[indexOf(location) + 1] - first);
+    }
+
+    /// Whether reading it on one core would leave the other cores idle.
+    bool outlastsTheOthers(const LocationFiles& files) const
+    {
+        return files.bytes > 2 * m_archive.eventChunkBytes
+            && files.bytes > m_bytes / tbb::this_task_arena::max_concurrency() * 5 / 4;
     }
 
     LocationFiles inspect(OTF2_LocationRef location) const
@@ -222,6 +232,7 @@ private:
     Catalogue m_catalogue;
     std::vector<LocationFiles> m_files;
     std::vector<std::size_t> m_firstFiles; ///< Places in m_files, by LocationId and one more.
+    std::uint64_t m_bytes = 0; ///< Of all event files.
     bool m_expectLocalDefinitions = false;
     Clock m_clock;
 };

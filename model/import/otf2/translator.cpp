@@ -5,6 +5,8 @@
 namespace warpline::otf2 {
 namespace {
 
+constexpr std::size_t mostKnownRegions = 2048;
+
 StringId nameAmong(const std::vector<StringId>& names, std::uint64_t number)
 {
     return names[std::min<std::uint64_t>(number, names.size() - 1)];
@@ -22,7 +24,22 @@ Translator::Translator(const Catalogue& catalogue, StringTable& strings, Clock c
     , m_onStream(catalogue.definitions[location].kind == LocationKind::Stream)
     , m_extraLane(extraLane)
     , m_overlaps(m_onStream || catalogue.converted || catalogue.extraLanes.contains(location))
+    , m_knownMask(m_overlaps ? 0 : std::bit_ceil(std::min(catalogue.global.regions.size(), mostKnownRegions)) - 1)
+    , m_known(m_knownMask + 1)
 {
+}
+
+void Translator::callWithCare(bool leaves, std::uint64_t region)
+{
+    const RegionMeaning& meaning = meaningOf(region);
+    if (m_overlaps)
+        return leaves ? leaveWork(meaning) : enterWork(meaning);
+    if (leaves)
+        return m_builder.leave(meaning.onHost);
+    m_builder.enter(meaning.onHost);
+    // Each use of an undefined region counts as a problem.
+    if (&meaning != &m_catalogue.undefinedRegion)
+        m_known[region & m_knownMask] = {region, m_builder.topCall()};
 }
 
 void Translator::undefined(const char* what, std::uint64_t reference)
@@ -38,10 +55,8 @@ void Translator::event(const Event& event)
     const bool leaving = event.record == Record::Leave || event.record == Record::CallingContextLeave;
     if (leaving && !event.attributes.empty())
         attributes(event);
-    if (event.record == Record::Enter) {
-        enter(event.fields[0]);
-    } else if (event.record == Record::Leave) {
-        leave(event.fields[0]);
+    if (event.record == Record::Enter || event.record == Record::Leave) {
+        call(leaving, event.fields[0]);
     } else {
         ++m_events;
         translate(event);

@@ -15,7 +15,7 @@ public:
     Translator(const Catalogue& catalogue, StringTable& strings, Clock clock, LocationId location,
                LocationBuilder& builder, bool extraLane = false);
 
-    bool time(std::uint64_t ticks)
+    [[gnu::always_inline]] bool time(std::uint64_t ticks)
     {
         if (!m_clock.holds(ticks)) [[unlikely]]
             return false;
@@ -23,22 +23,12 @@ public:
         return true;
     }
 
-    void enter(std::uint64_t region)
+    [[gnu::always_inline]] void call(bool leaves, std::uint64_t region)
     {
         ++m_events;
-        if (m_overlaps) [[unlikely]]
-            enterWork(meaningOf(region));
-        else
-            m_builder.enter(meaningOf(region).onHost);
-    }
-
-    void leave(std::uint64_t region)
-    {
-        ++m_events;
-        if (m_overlaps) [[unlikely]]
-            leaveWork(meaningOf(region));
-        else
-            m_builder.leave(meaningOf(region).onHost);
+        const KnownRegion& known = m_known[region & m_knownMask];
+        if (known.region != region || !m_builder.tryCall(leaves, known.function)) [[unlikely]]
+            callWithCare(leaves, region);
     }
 
     void event(const Event& event);
@@ -48,6 +38,11 @@ public:
 
 private:
     using Fields = decltype(Event::fields);
+
+    struct KnownRegion {
+        std::uint64_t region = UINT64_MAX;
+        LaneBuilder::Numbered function;
+    };
 
     struct OpenKernel {
         FunctionId function;
@@ -71,6 +66,7 @@ private:
     /// Then a collective is NCCL's, and lasts as long as that kernel.
     bool isInKernel() const { return m_onStream && !m_catalogue.converted && !m_kernels.empty(); }
 
+    void callWithCare(bool leaves, std::uint64_t region);
     void undefined(const char* what, std::uint64_t reference);
     void translate(const Event& event);
     void message(EndKind kind, const Fields& fields, bool sending);
@@ -109,6 +105,8 @@ private:
     const bool m_onStream;
     const bool m_extraLane;
     const bool m_overlaps; ///< Its intervals need not nest: it is a stream, or has extra lanes.
+    const std::size_t m_knownMask;
+    std::vector<KnownRegion> m_known; ///< Regions lately entered, by their lowest bits.
     std::uint64_t m_events = 0;
     std::vector<OpenKernel> m_kernels;
     std::map<std::uint64_t, std::deque<std::uint64_t>> m_copies; ///< Open tickets, by window.

@@ -1,58 +1,71 @@
-// Turns one properly nested stream of calls into a lane's columns, depth tree, checkpoints and tiles.
+// Takes one properly nested stream of calls, keeps its stack, and hands its records in batches to a LaneWriter.
 #pragma once
 
-#include "model/index/build/build_context.h"
-#include "model/index/build/tile_builder.h"
-#include "model/index/totals.h"
+#include "model/index/build/lane_writer.h"
 
 namespace warpline {
 
 /// Times never decrease.
 class LaneBuilder {
 public:
-    struct Frame {
-        FunctionId function;
-        std::uint32_t number; ///< The lane's own for that function.
-        std::uint64_t call1;
-        std::uint64_t start;
+    /// A function with the lane's own number for it.
+    struct Numbered {
+        FunctionId function = FunctionId::None;
+        std::uint32_t number = 0;
+    };
+
+    struct Frame : Numbered {
+        std::uint64_t call1 = 0;
+        std::uint64_t start = 0;
     };
 
     explicit LaneBuilder(BuildContext& context);
+    LaneBuilder(const LaneBuilder&) = delete;
+    LaneBuilder& operator=(const LaneBuilder&) = delete;
 
-    std::size_t depth() const { return m_stack.size() - 1; }
+    std::size_t depth() const { return m_top - m_stack.data(); }
 
     /// With an empty stack, a frame of no function and no call.
-    const Frame& top() const { return m_stack.back(); }
+    const Frame& top() const { return *m_top; }
 
-    void push(std::uint64_t time, FunctionId function, RecordKind kind = RecordKind::Enter)
-    {
-        const std::uint32_t number = numberOf(function);
-        m_stack.push_back({function, number, m_written + m_batched + 1, time});
-        record(time, recordCode(number, kind));
-    }
+    void push(std::uint64_t time, FunctionId function, RecordKind kind = RecordKind::Enter);
 
     void pop(std::uint64_t time, RecordKind kind = RecordKind::Leave)
     {
-        m_stack.pop_back();
-        record(time, recordCode(top().number, kind));
+        --m_top;
+        record(time, recordCode(m_top->number, kind));
+    }
+
+    /// Enters or leaves a function that has been on this stack, with no branch on which. Returns false, having done
+    /// nothing, where that takes more care.
+    [[gnu::always_inline]] bool tryCall(std::uint64_t time, bool leaves, Numbered known)
+    {
+        Frame* frame = m_top;
+        if ((leaves & (frame->number != known.number)) | (frame == m_lastFrame)) [[unlikely]]
+            return false;
+        frame[1] = {known, m_count + 1, time};
+        frame += 1 - 2 * std::ptrdiff_t{leaves};
+        m_top = frame;
+        record(time, recordCode(frame->number, RecordKind::Enter) | leaves);
+        return true;
     }
 
     /// The frames, outermost first.
-    std::span<const Frame> stack() const { return std::span(m_stack).subspan(1); }
+    std::span<const Frame> stack() const { return std::span(m_stack).subspan(1, depth()); }
 
     bool isOnStack(FunctionId function);
-    bool empty() const { return m_written + m_batched == 0; }
+    bool empty() const { return m_count == 0; }
+
+    /// While `held` is set, full batches go there. The caller passes them in order to writeHeld(), which empties the
+    /// list and may run on another thread beside all else but finish().
+    void holdBatches(std::vector<LaneBatch>* held) { m_held = held; }
+    void writeHeld(std::vector<LaneBatch>& held);
 
     /// The stack must be empty.
     LaneLayout finish();
 
 private:
-    struct Slot {
-        FunctionId function = FunctionId::None;
-        std::uint32_t number = 0;
-    };
-
-    Slot& slotOf(FunctionId function)
+    Numbered& slotOf(FunctionId function)
     {
         std::size_t place = indexOf(function) & m_slotMask;
         for (std::size_t step = 1; m_slots[place].function != function && m_slots[place].number != 0; ++step)
@@ -60,50 +73,35 @@ private:
         return m_slots[place];
     }
 
-    std::uint32_t numberOf(FunctionId function)
+    [[gnu::always_inline]] void record(std::uint64_t time, std::uint64_t code)
     {
-        const std::uint32_t number = slotOf(function).number;
-        return number != 0 ? number : addFunction(function);
-    }
-
-    void record(std::uint64_t time, std::uint64_t code)
-    {
-        m_times[m_batched] = time;
-        m_codes[m_batched] = code;
-        if (++m_batched == m_times.size())
+        const std::size_t place = m_count++ % laneBatchRecords;
+        m_batch.times[place] = time;
+        m_batch.codes[place] = code;
+        if (place == m_lastPlace) [[unlikely]]
             batchFull();
     }
 
     std::uint32_t addFunction(FunctionId function);
     void batchFull();
-    void writeBatch();
-    void advanceTotals(std::size_t end);
-    void writeCheckpoint();
 
     BuildContext& m_context;
-    std::vector<Frame> m_stack{{FunctionId::None, 0, 0, 0}};
-    std::vector<Slot> m_slots{16};
+    std::vector<Frame> m_stack{16}; ///< Those above m_top are room.
+    Frame* m_top = m_stack.data();
+    Frame* m_lastFrame = &m_stack.back();
+    std::uint64_t m_count = 0;
+    LaneBatch m_batch;
+    std::size_t m_lastPlace = blockSize - 1; ///< Most lanes of a GPU never need a whole batch.
+    std::vector<LaneBatch>* m_held = nullptr;
+
+    std::vector<Numbered> m_slots{16};
     std::size_t m_slotMask = 15;
-    std::vector<LaneFunction> m_functions{{FunctionId::None, indexOf(Group::Idle)}};
+    std::uint32_t m_functionCount = 1;
 
-    std::vector<std::uint64_t> m_times = std::vector<std::uint64_t>(blockSize);
-    std::vector<std::uint64_t> m_codes = std::vector<std::uint64_t>(blockSize);
-    std::size_t m_batched = 0;
-    std::size_t m_totalled = 0; ///< How much of the batch m_totals has seen.
-    std::uint64_t m_written = 0;
-    std::uint64_t m_lastTime = 0; ///< Of the last written record.
-    std::uint64_t m_lastCode = 0;
-    std::uint64_t m_lastDepth = 0;
-    std::uint64_t m_lastCheckpoint = 0;
+    std::vector<Frame> m_countedStack; ///< As isOnStack() last saw it.
+    std::vector<std::uint32_t> m_framesOf; ///< In m_countedStack, by number.
 
-    ColumnWriter m_timeColumn;
-    ColumnWriter m_codeColumn;
-    std::vector<std::uint64_t> m_blockDepths;
-    std::vector<std::uint64_t> m_lowestDepths;
-    Totals m_totals;
-    TableWriter<CheckpointRow> m_checkpoints;
-    TableWriter<TotalsRow> m_totalsRows;
-    TileBuilder m_tiles;
+    LaneWriter m_writer;
 };
 
 } // namespace warpline

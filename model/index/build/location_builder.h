@@ -43,11 +43,11 @@ public:
     LocationBuilder(BuildContext& context, LocationId location);
 
     /// `time` is below timeLimit.
-    void advanceTo(std::uint64_t time)
+    [[gnu::always_inline]] void advanceTo(std::uint64_t time)
     {
         time = std::max<std::int64_t>(static_cast<std::int64_t>(time) + m_shift, 0);
         if (time < m_now) [[unlikely]]
-            problem(ProblemKind::TimeRunsBackward);
+            noteBackwardTime();
         else
             m_now = time;
     }
@@ -65,6 +65,15 @@ public:
         else
             leaveOutOfOrder(function);
     }
+
+    /// The quick way to enter or leave: `known` is from an earlier topCall(). If it fails, enter() or leave() won't.
+    [[gnu::always_inline]] bool tryCall(bool leaves, LaneBuilder::Numbered known)
+    {
+        return m_main.tryCall(m_now, leaves, known);
+    }
+
+    /// For an importer that has another core write the first lane; see LaneBuilder::holdBatches().
+    LaneBuilder& firstLane() { return m_main; }
 
     /// Suspends the calls of the current task and resumes those of `task`. Each team has tasks of its own.
     void switchTask(TaskKey task);
@@ -138,6 +147,7 @@ private:
                 end.tag, end.bytes,         end.request};
     }
 
+    void noteBackwardTime();
     void leaveOutOfOrder(FunctionId function);
     std::size_t freeLane(Box box);
     void closeCalls();

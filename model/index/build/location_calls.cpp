@@ -3,6 +3,11 @@
 
 namespace warpline {
 
+void LocationBuilder::noteBackwardTime()
+{
+    problem(ProblemKind::TimeRunsBackward);
+}
+
 void LocationBuilder::leaveOutOfOrder(FunctionId function)
 {
     if (!m_main.isOnStack(function)) {

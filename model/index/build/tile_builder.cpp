@@ -6,24 +6,6 @@ namespace {
 /// The coarsest levels, up to this many runs, go on the first frame's shelf.
 constexpr std::size_t coarseRuns = 8192;
 
-constexpr std::uint64_t maskOf(bool condition)
-{
-    return -std::uint64_t{condition};
-}
-
-/// The compiler would turn `?:` into a branch.
-constexpr std::uint64_t choose(bool condition, std::uint64_t yes, std::uint64_t no)
-{
-    return no ^ ((yes ^ no) & maskOf(condition));
-}
-
-template <class T>
-void makeRoom(std::vector<T>& values, std::size_t count)
-{
-    if (values.size() <= count)
-        values.resize(count + count / 2 + 1);
-}
-
 } // namespace
 
 void TileBuilder::add(std::span<const std::uint64_t> times, std::span<const std::uint64_t> codes,
@@ -46,10 +28,10 @@ void TileBuilder::add(std::span<const std::uint64_t> times, std::span<const std:
 
 void TileBuilder::advance(bool atEnd)
 {
-    static_assert(groupCount <= 32);
-    for (std::size_t i = m_groupBits.size(); i < m_functions.size() && m_depth > 0; ++i)
-        m_groupBits.push_back(m_functions[i].group == indexOf(Group::Idle) ? 0 : 1U << m_functions[i].group);
-    m_latestShares.resize(m_groupBits.size());
+    if (m_depth > 0) {
+        m_adder.setFunctions(m_functions);
+        m_denseScratch.rowOf.resize(m_functions.size());
+    }
     while (m_depth > 0) {
         OpenTile& tile = m_path[m_depth - 1];
         if (tile.cells == tileCells) {
@@ -67,6 +49,9 @@ void TileBuilder::advance(bool atEnd)
                 continue;
             }
         }
+        if (tile.isDense && scanDenseHalf(tile, atEnd))
+            continue;
+        makeSparse(tile);
         m_scanning = !scanHalf(tile, atEnd);
         if (m_scanning)
             return;
@@ -81,8 +66,31 @@ void TileBuilder::open(unsigned level, std::uint64_t index)
     tile.level = level;
     tile.index = index;
     tile.cells = 0;
-    tile.used = 0;
+    tile.isDense = true;
+    tile.dense.clear();
     tile.broken.fill(false);
+}
+
+void TileBuilder::makeSparse(OpenTile& tile)
+{
+    if (std::exchange(tile.isDense, false))
+        tile.dense.listShares(tile.cells, tile.sparse);
+}
+
+/// Returns false if the half has too many functions, or more records than are at hand.
+bool TileBuilder::scanDenseHalf(OpenTile& tile, bool atEnd)
+{
+    const std::uint64_t end = m_now + (tileCells / 2 << tile.level);
+    const auto ahead = std::span(m_times).subspan(m_next);
+    const std::size_t count = std::ranges::lower_bound(ahead, end) - ahead.begin();
+    const HalfTileRecords records{ahead.first(count), m_codes.data() + m_next, m_top, m_now, tile.level};
+    if ((count == ahead.size() && !atEnd) || !tile.dense.scan(records, tile.cells, tile.broken, m_denseScratch))
+        return false;
+    tile.cells += tileCells / 2;
+    m_next += count;
+    m_now = end;
+    m_top = count > 0 ? topOf(m_codes[m_next - 1]) : m_top;
+    return true;
 }
 
 /// Returns false if it needs more records.
@@ -115,9 +123,9 @@ bool TileBuilder::scanHalf(OpenTile& tile, bool atEnd)
         cellEnd += std::uint64_t{1} << level;
         complete = ++cell % (tileCells / 2) == 0;
     }
-    addShares(tile, {m_pieces.data(), piece}, 0, 0);
+    m_adder.add(tile.sparse, {m_pieces.data(), piece}, 0, 0);
     if (complete)
-        endHalf();
+        m_adder.endHalf();
     tile.cells = cell;
     m_next = next;
     m_now = now;
@@ -125,46 +133,9 @@ bool TileBuilder::scanHalf(OpenTile& tile, bool atEnd)
     return complete;
 }
 
-/// As one loop this is slower: each load would wait for the store before it.
-void TileBuilder::addShares(OpenTile& tile, std::span<const CellShare> parts, std::uint32_t firstCell, unsigned shift)
-{
-    makeRoom(tile.shares, tile.used + parts.size());
-    makeRoom(m_places, parts.size());
-    std::uint32_t* place = m_places.data();
-    std::uint64_t* latestShares = m_latestShares.data();
-    const std::uint64_t stamp = m_stamp + firstCell;
-    std::uint64_t used = tile.used;
-    for (const CellShare& part : parts) {
-        const std::uint64_t cell = (stamp + (part.cell >> shift)) << 32;
-        std::uint64_t& latest = latestShares[part.function];
-        const std::uint64_t fresh = cell | used;
-        used += latest < cell;
-        latest = choose(latest < cell, fresh, latest);
-        *place++ = latest;
-    }
-    CellShare* shares = tile.shares.data();
-    std::memset(shares + tile.used, 0, (used - tile.used) * sizeof(CellShare));
-    place = m_places.data();
-    for (const CellShare& part : parts) {
-        CellShare& share = shares[*place++];
-        share = {part.function, firstCell + (part.cell >> shift), share.time + part.time};
-    }
-    tile.used = used;
-}
-
-/// Makes the shares of earlier cells too old to be found, so that nothing is cleared between cells.
-void TileBuilder::endHalf()
-{
-    m_stamp += tileCells;
-    if (m_stamp + tileCells > UINT32_MAX) {
-        std::ranges::fill(m_latestShares, 0);
-        m_stamp = 1;
-    }
-}
-
 void TileBuilder::close(bool atEnd)
 {
-    const OpenTile& tile = m_path[--m_depth];
+    OpenTile& tile = m_path[--m_depth];
     store(tile);
     if (atEnd && m_next == m_times.size() && tile.index << (tile.level + tileShift) <= m_firstTime)
         m_depth = 0; // This tile holds the whole lane, and stands in for all above it.
@@ -172,64 +143,42 @@ void TileBuilder::close(bool atEnd)
         mergeInto(m_path[m_depth - 1], tile);
 }
 
-void TileBuilder::mergeInto(OpenTile& parent, const OpenTile& tile)
+void TileBuilder::mergeInto(OpenTile& parent, OpenTile& tile)
 {
     const std::uint32_t firstCell = parent.cells;
-    addShares(parent, std::span(tile.shares).first(tile.used), firstCell, 1);
-    endHalf();
-    for (std::size_t cell = 0; cell < tileCells / 2; ++cell)
-        parent.broken[firstCell + cell] = tile.broken[2 * cell] || tile.broken[2 * cell + 1];
-    parent.cells += tileCells / 2;
-}
-
-std::uint32_t TileBuilder::leaderAmong(std::span<const CellShare> shares)
-{
-    makeRoom(m_contest, shares.size());
-    Share* end = m_contest.data();
-    for (const CellShare& share : shares) {
-        *end = {share.function, m_functions[share.function].group, share.time};
-        end += end->group != indexOf(Group::Idle);
+    if (!parent.isDense || !tile.isDense || !parent.dense.merge(tile.dense, firstCell)) {
+        makeSparse(parent);
+        makeSparse(tile);
+        m_adder.add(parent.sparse, std::span(tile.sparse.shares).first(tile.sparse.used), firstCell, 1);
+        m_adder.endHalf();
     }
-    return leadingShare({m_contest.data(), end}).function;
+    for (std::size_t cell = 0; cell < tileCells / 2; ++cell)
+        parent.broken[firstCell + cell] = tile.broken[2 * cell] | tile.broken[2 * cell + 1];
+    parent.cells += tileCells / 2;
 }
 
 void TileBuilder::store(const OpenTile& tile)
 {
-    const std::size_t first = m_runs.size();
-    m_runs.resize(first + tileCells);
-    std::uint64_t* runs = m_runs.data() + first;
+    TileLeaders leaders;
+    if (tile.isDense)
+        tile.dense.findLeaders(m_functions, leaders);
+    else
+        m_adder.findLeaders(tile.sparse, leaders);
+    std::array<std::uint64_t, tileCells> runs;
     std::size_t count = 0;
     std::uint64_t last = UINT64_MAX;
-    const std::uint32_t* groupBits = m_groupBits.data();
-    const CellShare* share = tile.shares.data();
-    const CellShare* const end = share + tile.used;
+    const unsigned level = tile.level;
     for (std::uint32_t cell = 0; cell < tileCells; ++cell) {
-        const CellShare* const start = share;
-        std::uint64_t busy = 0;
-        std::uint64_t longest = 0;
-        std::uint32_t function = 0;
-        std::uint32_t groups = 0;
-        do {
-            const std::uint32_t bit = groupBits[share->function];
-            const std::uint64_t time = share->time & maskOf(bit != 0);
-            function = choose(time > longest, share->function, function);
-            longest = std::max(time, longest);
-            busy += time;
-            groups |= bit;
-        } while (++share != end && share->cell == cell);
-        // The longest function leads if it has most of the time, or if there is no other group.
-        if ((groups & (groups - 1)) != 0 && longest * 2 < busy)
-            function = leaderAmong({start, share});
-        const TileRun run{1, (busy * busySteps + (std::uint64_t{1} << tile.level) - 1) >> tile.level,
-                          !tile.broken[cell], function};
+        const TileRun run{1, (leaders.busy[cell] * busySteps + (std::uint64_t{1} << level) - 1) >> level,
+                          !tile.broken[cell], static_cast<std::uint32_t>(leaders.functions[cell])};
         const std::uint64_t packed = run.packed();
         const bool same = last >> tileShift == packed >> tileShift;
-        last = choose(same, last + 1, packed);
+        last = chooseWithoutBranch(same, last + 1, packed);
         count += !same;
         runs[count - 1] = last;
     }
-    m_runs.resize(first + count);
-    m_stored.push_back({tileKey(tile.level, tile.index), first, count});
+    m_stored.push_back({tileKey(level, tile.index), m_runs.size(), count});
+    m_runs.insert(m_runs.end(), runs.begin(), runs.begin() + count);
 }
 
 TileStore TileBuilder::write(std::span<const StoredTile> tiles, SectionWriter& out, Shelf shelf) const

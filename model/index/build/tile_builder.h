@@ -2,10 +2,11 @@
 //
 // It walks the tree of tiles depth first. A tile with few records is scanned straight into its parent's cells; a
 // stored tile hands its whole histograms upward. Merging only the winners would colour a fifth of the cells wrongly.
+// A tile is dense until it meets too many functions, and sparse from then on.
 // Cost: on a lane of 1,000 functions, each record's time passes through about four shares on its way up.
 #pragma once
 
-#include "model/index/tiles.h"
+#include "model/index/build/dense_tile.h"
 
 namespace warpline {
 
@@ -16,20 +17,14 @@ public:
     void finish(std::span<const LaneFunction> functions, SectionWriter& out, LaneLayout& layout);
 
 private:
-    struct CellShare {
-        std::uint32_t function;
-        std::uint32_t cell;
-        std::uint64_t time;
-    };
-
-    /// Each complete cell has a share at least, and one at most for each function. Idle time has shares too.
     struct OpenTile {
         unsigned level = 0;
         std::uint64_t index = 0;
         std::uint32_t cells = 0; ///< How many are complete.
-        std::size_t used = 0;
-        std::vector<CellShare> shares;
-        std::array<bool, tileCells> broken{};
+        bool isDense = true;
+        DenseTile dense;
+        SparseTile sparse;
+        BrokenCells broken{};
     };
 
     struct StoredTile {
@@ -40,13 +35,12 @@ private:
 
     void advance(bool atEnd);
     void open(unsigned level, std::uint64_t index);
+    static void makeSparse(OpenTile& tile);
+    bool scanDenseHalf(OpenTile& tile, bool atEnd);
     bool scanHalf(OpenTile& tile, bool atEnd);
-    void addShares(OpenTile& tile, std::span<const CellShare> parts, std::uint32_t firstCell, unsigned shift);
-    void endHalf();
     void close(bool atEnd);
-    void mergeInto(OpenTile& parent, const OpenTile& tile);
+    void mergeInto(OpenTile& parent, OpenTile& tile);
     void store(const OpenTile& tile);
-    std::uint32_t leaderAmong(std::span<const CellShare> shares);
     TileStore write(std::span<const StoredTile> tiles, SectionWriter& out, Shelf shelf) const;
 
     std::span<const LaneFunction> m_functions;
@@ -57,12 +51,9 @@ private:
     std::uint64_t m_now = 0;
     std::uint32_t m_top = 0;
     bool m_scanning = false;
-    std::vector<std::uint64_t> m_latestShares; ///< By function: the stamp of a cell << 32 | its share there.
-    std::uint64_t m_stamp = 1; ///< Of cell 0 of the tile that is being filled.
-    std::vector<std::uint32_t> m_groupBits; ///< By function; 0 for idle time.
+    DenseTileScratch m_denseScratch;
+    SparseTileAdder m_adder;
     std::vector<CellShare> m_pieces;
-    std::vector<std::uint32_t> m_places;
-    std::vector<Share> m_contest;
     std::vector<OpenTile> m_path; ///< From the root down; those past m_depth only keep their memory.
     std::size_t m_depth = 0;
     std::vector<StoredTile> m_stored;

@@ -1,5 +1,7 @@
 #include "model/index/storage/column.h"
 
+#include "model/index/storage/vectorised.h"
+
 #include <algorithm>
 #include <bit>
 #include <utility>
@@ -62,24 +64,24 @@ constexpr auto unpackersFor(std::index_sequence<Bits...>)
 constexpr auto blockPackers = packersFor(std::make_index_sequence<65>());
 constexpr auto blockUnpackers = unpackersFor(std::make_index_sequence<65>());
 
-/// Most columns are constant or ascend, which vector instructions see far sooner than a minimum.
-bool ascends(const std::uint64_t* values)
-{
-    std::uint64_t signs = values[0];
-    for (std::size_t i = 1; i < blockSize; ++i)
-        signs |= values[i] | (values[i] - values[i - 1]);
-    return signs >> 63 == 0;
-}
+/// In words: the most that a page's block headers take.
+constexpr std::size_t headerRoom = pageBlocks * sizeof(BlockHeader) / 8;
 
-std::pair<std::uint64_t, std::uint64_t> spreadOf(const std::uint64_t* values)
+WARPLINE_VECTORISED std::pair<std::uint64_t, std::uint64_t> spreadOf(const std::uint64_t* values)
 {
-    if (ascends(values))
+    // Most columns are constant or ascend, which narrow vector instructions see far sooner than a minimum.
+    std::uint64_t signs = 0;
+    for (std::size_t i = 0; i < blockSize - 8; ++i)
+        signs |= values[i] | (values[i + 1] - values[i]);
+    for (std::size_t i = blockSize - 8; i < blockSize; ++i)
+        signs |= values[i] | (values[i] - values[i - 1]);
+    if (signs >> 63 == 0)
         return {values[0], values[blockSize - 1]};
     std::uint64_t low = UINT64_MAX;
     std::uint64_t high = 0;
-    for (std::size_t i = 0; i < blockSize; i += 2) {
-        low = std::min(low, std::min(values[i], values[i + 1]));
-        high = std::max(high, std::max(values[i], values[i + 1]));
+    for (std::size_t i = 0; i < blockSize; ++i) {
+        low = std::min(low, values[i]);
+        high = std::max(high, values[i]);
     }
     return {low, high};
 }
@@ -111,10 +113,12 @@ void ColumnWriter::addBlock(const std::uint64_t* values, std::uint64_t lowest, s
 {
     m_size += blockSize;
     const unsigned bits = storedBits(std::bit_width(highest - lowest));
-    const std::size_t used = m_words.size();
-    m_headers.push_back({lowest, static_cast<std::uint32_t>(used * 8), bits});
-    m_words.resize(used + bits * blockSize / 64);
-    blockPackers[bits](values, lowest, m_words.data() + used);
+    const std::size_t first = headerRoom + m_used;
+    m_headers.push_back({lowest, static_cast<std::uint32_t>(m_used * 8), bits});
+    m_used += bits * blockSize / 64;
+    if (m_words.size() <= headerRoom + m_used)
+        m_words.resize(headerRoom + m_used + 1);
+    blockPackers[bits](values, lowest, m_words.data() + first);
     if (m_headers.size() == pageBlocks)
         writePage();
 }
@@ -124,12 +128,12 @@ void ColumnWriter::writePage()
     const std::size_t headerBytes = m_headers.size() * sizeof(BlockHeader);
     for (BlockHeader& header : m_headers)
         header.offset += headerBytes;
-    m_words.insert(m_words.begin(), headerBytes / 8, 0);
-    std::memcpy(m_words.data(), m_headers.data(), headerBytes);
-    m_words.push_back(0); // The load of the last value reaches this far.
-    m_pages.push_back({m_headers.front().base, m_out->append(m_words, m_shelf)});
+    const std::span page(m_words.data() + headerRoom - headerBytes / 8, headerBytes / 8 + m_used + 1);
+    std::memcpy(page.data(), m_headers.data(), headerBytes);
+    page.back() = 0; // The load of the last value reaches this far.
+    m_pages.push_back({m_headers.front().base, m_out->append(std::as_bytes(page), m_shelf)});
     m_headers.clear();
-    m_words.clear();
+    m_used = 0;
 }
 
 Column ColumnWriter::finish()

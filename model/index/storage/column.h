@@ -54,7 +54,8 @@ private:
     Shelf m_shelf;
     std::uint64_t m_size = 0;
     std::vector<BlockHeader> m_headers;
-    std::vector<std::uint64_t> m_words;
+    std::vector<std::uint64_t> m_words; ///< Room for the headers, then m_used words of packed bits.
+    std::size_t m_used = 0;
     std::vector<PageEntry> m_pages;
 };
 
