@@ -17,15 +17,14 @@ public:
     {
         // Enter and leave alternate at random, so this is written without branches.
         const std::uint32_t next = topOf(code);
-        const std::uint64_t push = pushes(code);
-        const std::uint64_t real = (code & 2) == 0; // Not a task's suspension or resumption.
-        const std::uint64_t step = 2 * push - 1;
+        const Steps& steps = stepsOfKind[code & 3];
         rows[top].exclusive += now - time;
-        TotalsRow& row = rows[top ^ ((top ^ next) & -push)];
-        row.calls += push & real;
-        row.open += step * real;
-        row.inclusive -= step * now * (row.active == 1 - push);
-        row.active += step;
+        TotalsRow& row = rows[top ^ ((top ^ next) & steps.pushMask)];
+        const std::uint64_t active = row.active;
+        row.calls += steps.calls;
+        row.open += steps.open;
+        row.active = active + steps.active;
+        row.inclusive -= steps.active * now * (active == (code & 1));
         time = now;
         top = next;
     }
@@ -45,6 +44,14 @@ public:
         row.inclusive -= row.active ? time : 0;
         rows[function] = row;
     }
+
+private:
+    struct Steps {
+        std::int64_t calls, open, active, pushMask;
+    };
+
+    /// By RecordKind. A task's suspension or resumption neither ends nor begins a call.
+    static constexpr std::array<Steps, 4> stepsOfKind{{{1, 1, 1, -1}, {0, -1, -1, 0}, {0, 0, 1, -1}, {0, 0, -1, 0}}};
 };
 
 } // namespace warpline

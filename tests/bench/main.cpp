@@ -1,4 +1,4 @@
-// warpline_bench [--events=N] [--kineto=BYTES] [--values=BYTES] [--recording] [TRACE...] [Google Benchmark's options].
+// warpline_bench: see printBenchUsage().
 #include "tests/bench/frame_bench.h"
 #include "tests/bench/kineto_trace.h"
 #include "tests/bench/model_bench.h"
@@ -18,8 +18,10 @@ namespace {
 void printBenchUsage()
 {
     fmt::print(
-        "Usage: ./dev bench [--events=N] [--kineto=BYTES] [--values=BYTES] [--recording] [TRACE...] [OPTIONS]\n\n"
+        "Usage: ./dev bench [--events=N] [--extremes] [--kineto=BYTES] [--values=BYTES] [--recording]\n"
+"                   [TRACE...] [OPTIONS]\n\n"
         "Without a TRACE it generates three in $TMPDIR, of N events each; the default is 1e7.\n"
+        "With --extremes they are of one location, 100,000 locations, 100,000 functions and a depth of 10,000.\n"
         "With --kineto it generates PyTorch traces of BYTES and of a tenth of that, and only opens them.\n"
         "With --values it generates captures of BYTES each, and only compares them.\n"
         "With --recording it measures only what recording costs a program.\n\n");
@@ -42,6 +44,7 @@ void registerTrace(const std::filesystem::path& path, const std::filesystem::pat
     const Trace trace = Trace::open(path);
     const std::string& label = trace.definitions().title;
     registerOpenBenchmarks(label, anchorOf(path), cache);
+    registerRangeBenchmark(label, path, trace, cache);
     registerSummaryBenchmark(label, trace);
     registerFrameBenchmarks(label, trace, std::min<int>(trace.definitions().locations.size(), 1000));
     registerWindowBenchmark(label, trace);
@@ -58,6 +61,7 @@ void runBenchmarks(const std::vector<std::string>& arguments)
     std::uint64_t kinetoBytes = 0;
     std::uint64_t valueBytes = 0;
     bool onlyRecording = false;
+    bool extremes = false;
     std::vector<std::filesystem::path> traces;
     for (const std::string& argument : arguments) {
         if (argument.starts_with("--events="))
@@ -66,6 +70,8 @@ void runBenchmarks(const std::vector<std::string>& arguments)
             kinetoBytes = std::max<std::uint64_t>(numberInOption(argument), 10'000'000);
         else if (argument.starts_with("--values="))
             valueBytes = std::max<std::uint64_t>(numberInOption(argument), 10'000'000);
+        else if (argument == "--extremes")
+            extremes = true;
         else if (argument == "--recording")
             onlyRecording = true;
         else if (argument.starts_with("-"))
@@ -83,7 +89,7 @@ void runBenchmarks(const std::vector<std::string>& arguments)
         benchmark::ClearRegisteredBenchmarks();
         registerValueBenchmarks(folder.path(), valueBytes);
     }
-    if (onlyRecording || (traces.empty() && kinetoBytes == 0 && valueBytes == 0))
+    if (onlyRecording || (traces.empty() && kinetoBytes == 0 && valueBytes == 0 && !extremes))
         registerRecordingBenchmarks(folder.path());
     if (kinetoBytes > 0) {
         for (const std::uint64_t bytes : {kinetoBytes / 10, kinetoBytes}) {
@@ -92,6 +98,13 @@ void runBenchmarks(const std::vector<std::string>& arguments)
             writeKinetoTrace(folder / (label + ".json"), bytes);
             registerOpenBenchmarks(label, folder / (label + ".json"), cache.path());
         }
+    } else if (extremes) {
+        fmt::print(stderr, "Generating five traces of {} events\n", events);
+        writeStencilTrace(traces.emplace_back(folder / "stencil-1"), 1, events);
+        writeBurstyTrace(traces.emplace_back(folder / "bursty-1"), 1, events);
+        writeStencilTrace(traces.emplace_back(folder / "locations"), 100'000, events);
+        writeBurstyTrace(traces.emplace_back(folder / "functions"), 16, events, 100'000);
+        writeDeepTrace(traces.emplace_back(folder / "deep"), 16, events, 10'000);
     } else if (traces.empty() && !onlyRecording && valueBytes == 0) {
         fmt::print(stderr, "Generating three traces of {} events\n", events);
         writeStencilTrace(traces.emplace_back(folder / "stencil-16"), 16, events);

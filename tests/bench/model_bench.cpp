@@ -102,7 +102,8 @@ double peakMebibytes()
     return kibibytes / 1024;
 }
 
-void measureFirstOpen(benchmark::State& state, const std::filesystem::path& anchor, const std::filesystem::path& cache)
+void measureFirstOpen(benchmark::State& state, const std::filesystem::path& anchor, const std::filesystem::path& cache,
+ const TracePart& part)
 {
     double events = 0;
     resetPeakMemory();
@@ -110,7 +111,7 @@ void measureFirstOpen(benchmark::State& state, const std::filesystem::path& anch
         state.PauseTiming();
         std::filesystem::remove_all(cache);
         state.ResumeTiming();
-        events = static_cast<double>(Trace::open(anchor).definitions().events);
+        events = static_cast<double>(Trace::open(anchor, {.part = part}).definitions().events);
     }
     double bytes = 0;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(cache))
@@ -161,8 +162,16 @@ void registerOpenBenchmarks(const std::string& label, const std::filesystem::pat
         registerTimed(label + "/simdjson_parse", &measureSimdjson, anchor, false);
         registerTimed(label + "/simdjson_parse_again", &measureSimdjson, anchor, true);
     }
-    registerTimed(label + "/first_open", &measureFirstOpen, anchor, cache);
+    registerTimed(label + "/first_open", &measureFirstOpen, anchor, cache, TracePart{});
     registerTimed(label + "/reopen", &measureReopen, anchor);
+}
+
+void registerRangeBenchmark(const std::string& label, const std::filesystem::path& path, const Trace& trace,
+                            const std::filesystem::path& cache)
+{
+    const Nanoseconds duration = trace.definitions().duration;
+    const TracePart part{.from = duration / 2, .to = duration / 2 + duration / 100};
+    registerTimed(label + "/first_open_of_a_hundredth", &measureFirstOpen, path, cache, part);
 }
 
 void registerSummaryBenchmark(const std::string& label, const Trace& trace)

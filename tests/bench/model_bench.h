@@ -12,6 +12,10 @@ void registerOpenBenchmarks(const std::string& label, const std::filesystem::pat
                             const std::filesystem::path& cache);
 
 /// The function summary of random windows of all sizes.
+/// Opens the middle hundredth of the run.
+void registerRangeBenchmark(const std::string& label, const std::filesystem::path& path, const Trace& trace,
+                            const std::filesystem::path& cache);
+
 void registerSummaryBenchmark(const std::string& label, const Trace& trace);
 
 } // namespace warpline::bench

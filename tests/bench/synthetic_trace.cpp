@@ -60,7 +60,8 @@ void writeStencilTrace(const std::filesystem::path& folder, std::uint32_t ranks,
 {
     constexpr std::uint64_t eventsPerStep = 24;
     constexpr OTF2_TimeStamp period = 100'000;
-    Otf2Writer writer(folder);
+    // libotf2 clears a whole chunk for each location.
+    Otf2Writer writer(folder, "Warpline", 1'000'000'000, ranks > 10'000 ? OTF2_CHUNK_SIZE_MIN : 1 << 20);
     const OTF2_RegionRef step = writer.region("timestep");
     const OTF2_RegionRef halo = writer.region("halo_exchange");
     const OTF2_RegionRef compute = writer.region("compute");
@@ -102,9 +103,8 @@ void writeStencilTrace(const std::filesystem::path& folder, std::uint32_t ranks,
     });
 }
 
-void writeBurstyTrace(const std::filesystem::path& folder, std::uint32_t ranks, std::uint64_t events)
+void writeBurstyTrace(const std::filesystem::path& folder, std::uint32_t ranks, std::uint64_t events, int functions)
 {
-    constexpr int functions = 1000;
     constexpr std::size_t deepest = 24;
     Otf2Writer writer(folder);
     for (int function = 0; function < functions; ++function)
@@ -117,6 +117,26 @@ void writeBurstyTrace(const std::filesystem::path& folder, std::uint32_t ranks, 
                 own.enter(gap, static_cast<OTF2_RegionRef>(std::pow(unit(own.random), 3) * (functions - 1)));
             else
                 own.leave(gap);
+        }
+    });
+}
+
+void writeDeepTrace(const std::filesystem::path& folder, std::uint32_t ranks, std::uint64_t events, std::uint32_t depth)
+{
+    constexpr OTF2_RegionRef functions = 100;
+    Otf2Writer writer(folder);
+    for (OTF2_RegionRef function = 0; function < functions; ++function)
+        writer.region(fmt::format("descend_{}", function));
+    const OTF2_RegionRef leaf = writer.region("leaf");
+    writeRanks(writer, ranks, [&](SyntheticRank& own) {
+        for (std::uint64_t written = 0; written < events / ranks; written += std::uint64_t{4} * depth) {
+            while (own.stack.size() < depth) {
+                own.enter(10, leaf);
+                own.leave(200);
+                own.enter(10, own.random() % functions);
+            }
+            while (!own.stack.empty())
+                own.leave(10);
         }
     });
 }

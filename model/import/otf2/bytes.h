@@ -3,6 +3,7 @@
 
 #include "model/trace/file.h"
 
+#include <array>
 #include <cstring>
 #include <functional>
 #include <memory>
@@ -15,6 +16,9 @@ inline constexpr std::uint8_t endOfFile = 2;
 inline constexpr std::uint8_t chunkHeader = 3;
 inline constexpr std::uint8_t littleEndian = 0x42;
 inline constexpr std::size_t chunkHeaderBytes = 18;
+
+inline constexpr std::array<std::uint64_t, 9> maskOfBytes{
+    0, 0xFF, 0xFFFF, 0xFF'FFFF, 0xFFFF'FFFF, 0xFF'FFFF'FFFF, 0xFFFF'FFFF'FFFF, 0xFF'FFFF'FFFF'FFFF, UINT64_MAX};
 
 /// Reads without checking bounds. The caller compares `at` with the end afterwards, and has padded the buffer by more
 /// than can be read in between.
@@ -44,7 +48,7 @@ struct Bytes {
         std::uint64_t value = 0;
         std::memcpy(&value, at, sizeof value);
         at += count;
-        return value & ((std::uint64_t{1} << count * 4 << count * 4) - 1);
+        return value & maskOfBytes[count];
     }
 
     /// Reads a record's length. Returns where the record ends, or nothing if that is past `limit`.

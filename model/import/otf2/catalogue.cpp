@@ -193,13 +193,9 @@ Catalogue::Catalogue(const GlobalDefinitions& all, Source& source)
     catalogueNames(*this, source.strings);
 }
 
-LocationId Catalogue::member(const CommunicatorMeaning& communicator, std::uint64_t rank, LocationId issuer) const
+bool Catalogue::isInFirstGroup(const CommunicatorMeaning& communicator, LocationId location) const
 {
-    if (communicator.self)
-        return rank == 0 ? issuer : LocationId::None;
-    const bool other = !communicator.processes.empty() && communicator.processes.contains(definitions[issuer].process);
-    const std::vector<LocationId>& members = other ? communicator.otherMembers : communicator.members;
-    return rank < members.size() ? members[rank] : LocationId::None;
+    return communicator.processes.contains(definitions[location].process);
 }
 
 std::string Catalogue::describe(OTF2_Type type, std::uint64_t reference) const

@@ -70,7 +70,16 @@ struct Catalogue {
     Catalogue(const GlobalDefinitions& all, Source& source);
 
     /// Who has `rank` in a communicator, as `issuer` sees it. None if nobody has.
-    LocationId member(const CommunicatorMeaning& communicator, std::uint64_t rank, LocationId issuer) const;
+    LocationId member(const CommunicatorMeaning& communicator, std::uint64_t rank, LocationId issuer) const
+    {
+        if (communicator.self)
+            return rank == 0 ? issuer : LocationId::None;
+        const bool other = !communicator.processes.empty() && isInFirstGroup(communicator, issuer);
+        const std::vector<LocationId>& members = other ? communicator.otherMembers : communicator.members;
+        return rank < members.size() ? members[rank] : LocationId::None;
+    }
+
+    bool isInFirstGroup(const CommunicatorMeaning& communicator, LocationId location) const;
 
     /// Also for a placeholder, and for None.
     ProcessId processOf(LocationId location) const

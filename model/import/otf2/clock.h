@@ -23,6 +23,8 @@ public:
     std::uint64_t operator()(std::uint64_t ticks) const
     {
         const std::uint64_t since = sinceZero(ticks);
+        if (m_fraction == 0)
+            return since * m_whole;
         return since * m_whole + static_cast<std::uint64_t>((Wide{since} * m_fraction + (Wide{1} << 63)) >> 64);
     }
 

@@ -146,6 +146,10 @@ void buildIndex(Source& source, const File& file, const OpenOptions& options, co
     BuildContext context{out,      scratch.writer(), source.definitions,
                          progress, plan.shifts,      ranksLeftOut(options.part, source.definitions.processes.size())};
     source.definitions.part = options.part;
+    if (const TracePart& part = options.part; part.from || part.to) {
+        const std::uint64_t from = storedTime(part.from.value_or(Nanoseconds{}));
+        context.range = {from, std::max(from, storedTime(part.to.value_or(Nanoseconds::max())))};
+    }
     if (!plan.shifts.empty())
         shiftDefinitions(source.definitions, plan.shifts);
     if (team.size() > 1) {

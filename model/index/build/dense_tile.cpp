@@ -20,26 +20,28 @@ WARPLINE_VECTORISED void addCellPairs(const std::int64_t* __restrict pairs, std:
         sums[cell] = pairs[2 * cell] + pairs[2 * cell + 1];
 }
 
+/// In masks: with `?:` or std::max, the compiler would store on a condition and use no vectors.
+[[gnu::always_inline]] inline void enterCell(CellContest& contest, std::size_t cell, std::int64_t time,
+                                             std::int64_t function)
+{
+    const std::int64_t lead = contest.longest[cell] - time;
+    const std::int64_t wins = lead >> 63;
+    contest.total[cell] += time;
+    contest.leader[cell] ^= (contest.leader[cell] ^ function) & wins;
+    contest.longest[cell] -= lead & wins;
+}
+
 WARPLINE_VECTORISED void enterFunctionRow(CellContest& __restrict contest, const std::int64_t* __restrict times,
                                           std::int64_t function)
 {
-    for (std::size_t cell = 0; cell < tileCells; ++cell) {
-        const std::int64_t leader = contest.leader[cell];
-        contest.total[cell] += times[cell];
-        contest.leader[cell] = leader ^ ((leader ^ function) & ((contest.longest[cell] - times[cell]) >> 63));
-        contest.longest[cell] = std::max(contest.longest[cell], times[cell]);
-    }
+    for (std::size_t cell = 0; cell < tileCells; ++cell)
+        enterCell(contest, cell, times[cell], function);
 }
 
 WARPLINE_VECTORISED void enterGroupContest(CellContest& __restrict contest, const CellContest& __restrict group)
 {
-    for (std::size_t cell = 0; cell < tileCells; ++cell) {
-        const std::int64_t leader = contest.leader[cell];
-        const std::int64_t time = group.total[cell];
-        contest.total[cell] += time;
-        contest.leader[cell] = leader ^ ((leader ^ group.leader[cell]) & ((contest.longest[cell] - time) >> 63));
-        contest.longest[cell] = std::max(contest.longest[cell], time);
-    }
+    for (std::size_t cell = 0; cell < tileCells; ++cell)
+        enterCell(contest, cell, group.total[cell], group.leader[cell]);
 }
 
 } // namespace

@@ -41,6 +41,8 @@ void adoptCollectives(BuildContext& context, ProcessSpan process, std::span<Loca
 void joinLocations(Build& build, const Sections& scratch)
 {
     BuildContext& context = build.context;
+    if (context.range)
+        cropLocations(build, scratch);
     const std::vector<ProcessSpan>& processes = build.processes;
     std::vector<std::uint64_t> rows(processes.size());
     for (std::size_t i = 0; i < build.locations.size(); ++i) {

@@ -18,6 +18,7 @@ struct LaneBatch {
     std::vector<std::uint64_t> times;
     std::vector<std::uint64_t> codes;
     std::vector<LaneFunction> newFunctions; ///< These take the lane's next numbers.
+    std::vector<std::size_t> pins; ///< After so many of these records, the calls on the stack are pinned.
 };
 
 } // namespace warpline

@@ -5,6 +5,7 @@ namespace warpline {
 LaneBuilder::LaneBuilder(BuildContext& context)
     : m_context(context)
     , m_writer(context)
+    , m_cropper(context.range ? std::make_unique<LaneCropper>(*context.range, m_writer) : nullptr)
 {
     m_batch.resize(blockSize);
 }
@@ -62,24 +63,35 @@ void LaneBuilder::batchFull()
         if (m_held)
             m_held->push_back(std::exchange(m_batch, {}));
         else
-            m_writer.add(m_batch);
+            write(m_batch);
         m_batch.newFunctions.clear();
+        m_batch.pins.clear();
     }
     m_batch.resize(laneBatchRecords);
     m_lastPlace = laneBatchRecords - 1;
 }
 
+void LaneBuilder::write(const LaneBatch& batch)
+{
+    if (m_cropper)
+        m_cropper->add(batch);
+    else
+        m_writer.add(batch);
+}
+
 void LaneBuilder::writeHeld(std::vector<LaneBatch>& held)
 {
     for (const LaneBatch& batch : held)
-        m_writer.add(batch);
+        write(batch);
     held.clear();
 }
 
-LaneLayout LaneBuilder::finish()
+LaneLayout LaneBuilder::finish(std::vector<KeptNumbers>& calls)
 {
     m_batch.resize(m_count % laneBatchRecords);
-    m_writer.add(m_batch);
+    write(m_batch);
+    if (m_cropper)
+        calls.push_back(m_cropper->finish());
     return m_writer.finish();
 }
 

@@ -1,7 +1,7 @@
 // Takes one properly nested stream of calls, keeps its stack, and hands its records in batches to a LaneWriter.
 #pragma once
 
-#include "model/index/build/lane_writer.h"
+#include "model/index/build/lane_cropper.h"
 
 namespace warpline {
 
@@ -61,8 +61,11 @@ public:
     void holdBatches(std::vector<LaneBatch>* held) { m_held = held; }
     void writeHeld(std::vector<LaneBatch>& held);
 
-    /// The stack must be empty.
-    LaneLayout finish();
+    /// Keeps the calls that are now on the stack, though they lie outside the context's range.
+    void pin() { m_batch.pins.push_back(m_count % laneBatchRecords); }
+
+    /// The stack must be empty. With a range, `calls` gains how the lane's calls were renumbered.
+    LaneLayout finish(std::vector<KeptNumbers>& calls);
 
 private:
     Numbered& slotOf(FunctionId function)
@@ -84,6 +87,7 @@ private:
 
     std::uint32_t addFunction(FunctionId function);
     void batchFull();
+    void write(const LaneBatch& batch);
 
     BuildContext& m_context;
     std::vector<Frame> m_stack{16}; ///< Those above m_top are room.
@@ -102,6 +106,7 @@ private:
     std::vector<std::uint32_t> m_framesOf; ///< In m_countedStack, by number.
 
     LaneWriter m_writer;
+    std::unique_ptr<LaneCropper> m_cropper;
 };
 
 } // namespace warpline

@@ -67,8 +67,30 @@ void LaneWriter::advanceTotals(Values times, Values codes)
 
 void LaneWriter::addUp(Values times, Values codes)
 {
-    m_context.overviews.local().add(m_totals.time, recordCode(m_totals.top, {}), times, codes, m_functions);
-    advanceTotals(times, codes);
+    OverviewBuilder& overview = m_context.overviews.local();
+    const unsigned shift = overview.reach(times.back());
+    const std::uint64_t cells = (times.back() >> shift) - (m_totals.time >> shift) + 1;
+    if ((cells + 1) * (m_functions.size() + 8) > times.size() / 2) {
+        overview.add(m_totals.time, recordCode(m_totals.top, {}), times, codes, m_functions);
+        advanceTotals(times, codes);
+        return;
+    }
+    // With few cells and functions it is quicker to see how the totals grow from one cell's edge to the next.
+    m_inOverview.resize(m_functions.size());
+    for (std::uint32_t number = 0; number < m_functions.size(); ++number)
+        m_inOverview[number] = m_totals.rows[number].exclusive;
+    for (std::uint64_t start = m_totals.time; !times.empty();) {
+        const std::uint64_t end = std::min(((start >> shift) + 1) << shift, times.back());
+        const std::size_t count = std::ranges::upper_bound(times, end) - times.begin();
+        advanceTotals(times.first(count), codes);
+        for (std::uint32_t number = 0; number < m_functions.size(); ++number) {
+            const std::uint64_t total = m_totals.at(number, end).exclusive;
+            overview.addToCell(start, m_functions[number].group, total - std::exchange(m_inOverview[number], total));
+        }
+        times = times.subspan(count);
+        codes = codes.subspan(count);
+        start = end;
+    }
 }
 
 void LaneWriter::writeCheckpoint()

@@ -35,6 +35,7 @@ private:
     std::vector<std::uint64_t> m_blockDepths;
     std::vector<std::uint64_t> m_lowestDepths;
     Totals m_totals;
+    std::vector<std::uint64_t> m_inOverview; ///< By function: how much of its exclusive time the overview has.
     TableWriter<CheckpointRow> m_checkpoints;
     TableWriter<TotalsRow> m_totalsRows;
     TileBuilder m_tiles;

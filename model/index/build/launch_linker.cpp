@@ -75,11 +75,17 @@ void linkLaunches(BuildContext& context, const Sections& scratch, ProcessSpan pr
     std::vector<std::vector<LaunchedRow>> launched(links.size());
     std::uint64_t linked = 0;
     const auto link = [&](const LinkEnd& call, const LinkEnd& operation) {
-        auto& rows = links[operation.location - process.first];
-        rows.resize(locations[operation.location].launchedOperations.size);
-        rows[operation.place] = {call.location + 1, call.place, call.time};
-        launched[call.location - process.first].push_back({call.place, operation.location, operation.place});
         ++linked;
+        const LocationResult& stream = locations[operation.location];
+        const LocationCrop* threadCrop = locations[call.location].crop.get();
+        const std::uint64_t call1 = threadCrop ? threadCrop->call1Of(call.place) : call.place;
+        const std::uint64_t row1 = stream.crop ? stream.crop->operations(operation.place + 1) : operation.place + 1;
+        if (call1 == 0 || row1 == 0)
+            return;
+        auto& rows = links[operation.location - process.first];
+        rows.resize(stream.layout.operations.size);
+        rows[row1 - 1] = {call.location + 1, call1, call.time};
+        launched[call.location - process.first].push_back({call1, operation.location, row1 - 1});
     };
 
     for (LinkEnds operationsLeft = operations, callsLeft = calls; !operationsLeft.empty();) {

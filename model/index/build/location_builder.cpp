@@ -41,6 +41,7 @@ void LocationBuilder::fact(StringId name, ValueType type, std::uint64_t value, s
 
 void LocationBuilder::receive(const MessageEnd& end)
 {
+    tie(m_main);
     m_receives.add(endRow(end));
     if (end.kind != EndKind::Posted)
         m_arrivals.add({m_now, topCall().call1, indexOf(end.peer)});
@@ -56,6 +57,7 @@ void LocationBuilder::cancel(std::uint64_t request)
 
 void LocationBuilder::beginCollective(std::optional<std::uint64_t> request)
 {
+    tie(m_main);
     if (request)
         m_result.collectiveStarts.emplace(*request, m_now);
     else
@@ -64,6 +66,7 @@ void LocationBuilder::beginCollective(std::optional<std::uint64_t> request)
 
 void LocationBuilder::endCollective(const CollectivePart& part, std::optional<std::uint64_t> request)
 {
+    tie(m_main);
     CollectiveRow row{m_now,
                       0,
                       topCall().call1,
@@ -114,13 +117,15 @@ void LocationBuilder::endIo(IoKey key, std::optional<std::uint64_t> bytes)
         problem(ProblemKind::UnfinishedOperation, "a file operation ends that did not begin");
     } else if (bytes) {
         const IoRow& begun = open.mapped();
+        if (m_context.range && m_context.range->overlaps(begun.end, m_now))
+            m_main.pin();
         m_io.add({m_now, m_now - begun.end, topCall().call1, begun.file, begun.operation, *bytes});
     }
 }
 
 void LocationBuilder::sample(CounterId counter, std::uint64_t value)
 {
-    m_series.try_emplace(counter, m_context.out).first->second.add({m_now, value});
+    m_series.try_emplace(counter, m_tables).first->second.add({m_now, value});
 }
 
 LocationResult LocationBuilder::finish(std::uint64_t traceEnd)
@@ -132,17 +137,21 @@ LocationResult LocationBuilder::finish(std::uint64_t traceEnd)
     closeCalls();
 
     std::vector<LaneLayout> lanes;
+    std::vector<KeptNumbers> calls;
     for (LaneBuilder& lane : m_lanes) {
         if (!lane.empty())
-            lanes.push_back(lane.finish());
+            lanes.push_back(lane.finish(calls));
     }
     std::vector<SeriesLayout> series;
     for (auto& [counter, samples] : m_series)
         series.push_back({indexOf(counter), samples.finish()});
 
-    LocationLayout& layout = m_result.layout;
-    layout.lanes = m_context.out.append(lanes, Shelf::FirstFrame);
-    layout.series = m_context.out.append(series, Shelf::FirstFrame);
+    m_result.layout.lanes = m_context.out.append(lanes, Shelf::FirstFrame);
+    if (m_context.range)
+        m_result.crop = std::make_unique<LocationCrop>(LocationCrop{std::move(calls), m_lastTie, std::move(series)});
+    else
+        m_result.layout.series = m_context.out.append(series, Shelf::FirstFrame);
+    LocationLayout& layout = m_result.crop ? m_result.crop->whole : m_result.layout;
     layout.arrivals = m_arrivals.finish();
     layout.collectives = m_collectives.finish();
     layout.operations = m_operations.finish();

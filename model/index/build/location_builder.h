@@ -97,7 +97,12 @@ public:
     void fact(StringId name, ValueType type, std::uint64_t value, std::optional<std::uint64_t> ticket = {});
 
     /// A posted send and a completed receive carry the message's envelope; their other halves only the request.
-    void send(const MessageEnd& end) { m_sends.add(endRow(end)); }
+    void send(const MessageEnd& end)
+    {
+        tie(m_main);
+        m_sends.add(endRow(end));
+    }
+
     void receive(const MessageEnd& end);
     void cancel(std::uint64_t request);
 
@@ -147,6 +152,14 @@ private:
                 end.tag, end.bytes,         end.request};
     }
 
+    /// Says that the top call of `lane` is tied to another location; see tiesBesideRange.
+    void tie(LaneBuilder& lane, bool byLaunch = false)
+    {
+        if (m_context.range && (byLaunch || m_now > m_context.range->to)) [[unlikely]]
+            pinBesideRange(lane);
+    }
+
+    void pinBesideRange(LaneBuilder& lane);
     void noteBackwardTime();
     void leaveOutOfOrder(FunctionId function);
     std::size_t freeLane(Box box);
@@ -159,6 +172,8 @@ private:
     LocationResult m_result;
     std::uint64_t m_now = 0;
     bool m_cut = false;
+    std::size_t m_lateTies = 0; ///< Pinned after the range.
+    std::uint64_t m_lastTie = 0;
     std::deque<LaneBuilder> m_lanes;
     LaneBuilder& m_main;
     std::vector<Team> m_teams{1};
@@ -170,12 +185,13 @@ private:
     std::map<IoKey, IoRow> m_openIo;
     std::map<CounterId, TableWriter<SampleRow>> m_series;
 
-    TableWriter<OperationRow> m_operations{m_context.out};
-    TableWriter<ArrivalRow> m_arrivals{m_context.out};
-    TableWriter<CollectiveRow> m_collectives{m_context.out};
-    TableWriter<OneSidedRow> m_oneSided{m_context.out};
-    TableWriter<IoRow> m_io{m_context.out};
-    TableWriter<FactRow> m_facts{m_context.out};
+    SectionWriter& m_tables = m_context.range ? m_context.scratch : m_context.out;
+    TableWriter<OperationRow> m_operations{m_tables};
+    TableWriter<ArrivalRow> m_arrivals{m_tables};
+    TableWriter<CollectiveRow> m_collectives{m_tables};
+    TableWriter<OneSidedRow> m_oneSided{m_tables};
+    TableWriter<IoRow> m_io{m_tables};
+    TableWriter<FactRow> m_facts{m_tables};
     TableWriter<EndRow> m_sends{m_context.scratch};
     TableWriter<EndRow> m_receives{m_context.scratch};
     TableWriter<LaunchRow> m_launches{m_context.scratch};

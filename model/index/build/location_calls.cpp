@@ -3,6 +3,18 @@
 
 namespace warpline {
 
+void LocationBuilder::pinBesideRange(LaneBuilder& lane)
+{
+    const KeptRange range = m_context.range.value();
+    if (m_now < range.from) {
+        lane.pin();
+    } else if (m_now > range.to && m_lateTies < tiesBesideRange) {
+        lane.pin();
+        ++m_lateTies;
+        m_lastTie = m_now;
+    }
+}
+
 void LocationBuilder::noteBackwardTime()
 {
     problem(ProblemKind::TimeRunsBackward);
@@ -76,6 +88,7 @@ std::uint64_t LocationBuilder::beginWork(const Work& work, Box box)
         row.lane = freeLane(box);
         m_lanes[row.lane].push(m_now, function);
         row.call1 = m_lanes[row.lane].top().call1;
+        tie(m_lanes[row.lane], true);
     } else {
         m_context.useFunction(function);
     }
@@ -110,8 +123,10 @@ void LocationBuilder::endWork(std::uint64_t ticket)
 
 void LocationBuilder::launch(LaunchKey key)
 {
-    if (depth() > 0)
-        m_launches.add({topCall().start, topCall().call1, indexOf(key.kind), key.value});
+    if (depth() == 0)
+        return;
+    tie(m_main, true);
+    m_launches.add({topCall().start, topCall().call1, indexOf(key.kind), key.value});
 }
 
 bool LocationBuilder::needsTraceEnd() const

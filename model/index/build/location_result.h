@@ -1,6 +1,7 @@
 // What reading one location leaves for the stages that join locations: matching messages and linking launches.
 #pragma once
 
+#include "model/index/build/kept_range.h"
 #include "model/index/layout.h"
 #include "model/trace/problems.h"
 
@@ -34,6 +35,20 @@ struct LaunchRow {
     std::uint64_t time, call1, kind, value;
 };
 
+/// With a time range, the lanes are already cropped, and all tables still number the calls as the whole trace does.
+struct LocationCrop {
+    std::uint64_t call1Of(std::uint64_t whole1, std::uint64_t lane = 0) const
+    {
+        return whole1 == 0 ? 0 : calls[lane](whole1);
+    }
+
+    std::vector<KeptNumbers> calls; ///< By lane.
+    std::uint64_t lastTie = 0; ///< The time of the last one after the range whose call was kept.
+    std::vector<SeriesLayout> series; ///< In the scratch file, as are the tables of `whole`.
+    LocationLayout whole{};
+    KeptNumbers operations{};
+};
+
 struct LocationResult {
     LocationLayout layout{};
     ProblemLog problems;
@@ -51,6 +66,8 @@ struct LocationResult {
     // Halves of non-blocking collectives whose other half may be on another thread, by request.
     std::multimap<std::uint64_t, std::uint64_t> collectiveStarts;
     std::vector<std::pair<std::uint64_t, CollectiveRow>> collectiveEnds;
+
+    std::unique_ptr<LocationCrop> crop;
 };
 
 /// The locations of one process: `first` up to `last`.

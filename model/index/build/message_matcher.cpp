@@ -1,5 +1,6 @@
 #include "model/index/build/message_matcher.h"
 
+#include "model/index/build/receive_cursors.h"
 #include "model/index/storage/merge.h"
 #include "model/report/units.h"
 #include "model/trace/bytes.h"
@@ -8,21 +9,21 @@
 
 #include <deque>
 #include <numeric>
-#include <unordered_map>
 
 namespace warpline {
 namespace {
-
-using ChannelKey = std::pair<std::uint64_t, std::uint64_t>; ///< The peer, and the communicator and tag.
 
 ChannelKey channelOf(const EndRow& end)
 {
     return {end.peer, end.communicator << 32 | end.tag};
 }
 
-struct ChannelHash {
-    std::size_t operator()(const ChannelKey& key) const noexcept { return key.first * 0x9E3779B97F4A7C15 + key.second; }
-};
+/// One that is wholly later may still end a wait that began in the range. Only those of kept calls can.
+bool touchesRange(const MessageRow& message, KeptRange range)
+{
+    const auto [earlier, later] = std::minmax(message.sendTime, message.receiveTime);
+    return range.overlaps(earlier, later) || (earlier > range.to && (message.sendCall1 | message.receiveCall1) != 0);
+}
 
 /// A process's requests that await completion. Some tools number them by process, others by thread.
 class OpenRequests {
@@ -92,69 +93,6 @@ private:
     std::vector<std::uint64_t> m_latest;
 };
 
-/// Hands out, for each channel of one sender, its receives in turn.
-class ReceiveCursors {
-public:
-    ReceiveCursors(const Sections& sorted, std::span<const Table<ReceiveRow>> tables, std::uint64_t sender)
-        : m_sorted(sorted)
-        , m_tables(tables)
-        , m_sender(sender)
-    {
-    }
-
-    struct Receiver {
-        TableReader<ReceiveRow> rows;
-        std::uint64_t matched = 0;
-    };
-
-    /// Fills in the receiving side of `message`, if a receive is left.
-    void match(MessageRow& message)
-    {
-        const ChannelKey key{message.receiver, message.communicator << 32 | message.tag};
-        auto entry = m_cursors.find(key);
-        if (entry == m_cursors.end())
-            entry = m_cursors.emplace(key, locate(key)).first;
-        Cursor& cursor = entry->second;
-        if (cursor.next == cursor.end)
-            return;
-        const TableReader<ReceiveRow>& rows = cursor.receiver->rows;
-        const std::uint64_t row = cursor.next++;
-        ++cursor.receiver->matched;
-        message.receiveTime = rows.column(&ReceiveRow::time)[row];
-        message.receiverLocation1 = rows.column(&ReceiveRow::location)[row] + 1;
-        message.receiveCall1 = rows.column(&ReceiveRow::call1)[row];
-        message.postLocation1 = rows.column(&ReceiveRow::postLocation1)[row];
-        if (message.postLocation1 != 0)
-            message.postCall1 = rows.column(&ReceiveRow::postCall1)[row];
-    }
-
-    const std::map<std::uint64_t, Receiver>& receivers() const { return m_receivers; }
-
-private:
-    struct Cursor {
-        Receiver* receiver;
-        std::uint64_t next;
-        std::uint64_t end;
-    };
-
-    Cursor locate(const ChannelKey& key)
-    {
-        Receiver& receiver
-            = m_receivers.try_emplace(key.first, Receiver{{m_sorted, m_tables[key.first]}}).first->second;
-        const ColumnReader& senders = receiver.rows.column(&ReceiveRow::sender);
-        const ColumnReader& channels = receiver.rows.column(&ReceiveRow::channel);
-        const std::uint64_t end = senders.lowerBound(m_sender + 1);
-        const std::uint64_t first = channels.lowerBound(key.second, senders.lowerBound(m_sender), end);
-        return {&receiver, first, channels.lowerBound(key.second + 1, first, end)};
-    }
-
-    const Sections& m_sorted;
-    std::span<const Table<ReceiveRow>> m_tables;
-    std::uint64_t m_sender;
-    std::map<std::uint64_t, Receiver> m_receivers;
-    std::unordered_map<ChannelKey, Cursor, ChannelHash> m_cursors;
-};
-
 struct PostedReceive {
     static constexpr std::uint32_t incomplete = UINT32_MAX;
 
@@ -208,6 +146,15 @@ MessageMatcher::MessageMatcher(BuildContext& context, const Sections& ends, std:
 {
 }
 
+std::uint64_t MessageMatcher::call1Of(std::size_t location, const EndRow& end) const
+{
+    const LocationCrop* crop = m_locations[location].crop.get();
+    if (!crop)
+        return end.call1;
+    // Where messages have no calls of their own, all of them would lie in a kept call.
+    return end.time <= std::max(m_context.range->to, crop->lastTie) ? crop->call1Of(end.call1) : 0;
+}
+
 template <class Visit>
 void MessageMatcher::visitEnds(std::size_t process, Table<EndRow> LocationResult::*side, Visit&& visit) const
 {
@@ -232,7 +179,7 @@ void MessageMatcher::sortReceives(std::size_t process, SectionWriter& sorted)
     if (ends == 0)
         return;
     receives.reserve(ends);
-    std::unordered_map<ChannelKey, std::uint32_t, ChannelHash> numbers;
+    ChannelMap<std::uint32_t> numbers;
     std::vector<ChannelKey> channels;
     OpenRequests requests;
     std::uint64_t unfinished = 0;
@@ -241,7 +188,7 @@ void MessageMatcher::sortReceives(std::size_t process, SectionWriter& sorted)
         const auto kind = static_cast<EndKind>(end.kind);
         if (kind == EndKind::Posted) {
             unfinished += requests.post(end.request, location, receives.size()).has_value();
-            receives.push_back({.postCall1 = end.call1, .postLocation1 = location + 1});
+            receives.push_back({.postCall1 = call1Of(location, end), .postLocation1 = location + 1});
             return;
         }
         const auto posted = kind == EndKind::Blocking ? std::nullopt : requests.complete(end.request, location);
@@ -251,10 +198,14 @@ void MessageMatcher::sortReceives(std::size_t process, SectionWriter& sorted)
         if (m_context.leftOut[end.peer])
             return;
         PostedReceive& receive = posted ? receives[*posted] : receives.emplace_back();
-        const auto [number, added] = numbers.try_emplace(channelOf(end), channels.size());
-        if (added)
-            channels.push_back(number->first);
-        receive = {end.time, end.call1, receive.postCall1, location, receive.postLocation1, number->second};
+        const std::uint32_t number = numbers.find(channelOf(end), [&] {
+            channels.push_back(channelOf(end));
+            return channels.size() - 1;
+        });
+        receive.time = end.time;
+        receive.call1 = call1Of(location, end);
+        receive.location = location;
+        receive.channel = number;
     });
 
     const auto example = [&] { return m_context.definitions.processes[process].name; };
@@ -271,7 +222,8 @@ void MessageMatcher::matchSends(std::size_t process, const Sections& sorted)
 
     const auto store = [&](std::uint32_t location, MessageRow& message) {
         cursors.match(message);
-        stores[location - span.first].add(message);
+        if (!m_context.range || touchesRange(message, *m_context.range))
+            stores[location - span.first].add(message);
         if (message.receiverLocation1 != 0 ? message.receiveTime >= message.sendTime
                                            : m_context.leftOut[message.receiver])
             return;
@@ -302,7 +254,8 @@ void MessageMatcher::matchSends(std::size_t process, const Sections& sorted)
     visitEnds(process, &LocationResult::sends, [&](std::uint32_t location, const EndRow& end) {
         const auto kind = static_cast<EndKind>(end.kind);
         if (kind == EndKind::Blocking || kind == EndKind::Posted) {
-            MessageRow message{end.time, end.time, end.peer, 0, end.communicator, end.tag, end.bytes, end.call1};
+            MessageRow message{end.time,         end.time, end.peer,  0,
+                               end.communicator, end.tag,  end.bytes, call1Of(location, end)};
             if (kind == EndKind::Blocking && waiting.empty()) {
                 store(location, message);
                 return;
@@ -316,7 +269,7 @@ void MessageMatcher::matchSends(std::size_t process, const Sections& sorted)
             Waiting& send = waiting[*place - passed];
             send.state = kind;
             send.message.sendDoneLocation1 = location + 1;
-            send.message.sendDoneCall1 = end.call1;
+            send.message.sendDoneCall1 = call1Of(location, end);
         }
         pass(false);
     });

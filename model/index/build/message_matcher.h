@@ -34,6 +34,8 @@ public:
     void countUnmatchedReceives(Team& team, ProblemLog& problems) const;
 
 private:
+    std::uint64_t call1Of(std::size_t location, const EndRow& end) const;
+
     template <class Visit>
     void visitEnds(std::size_t process, Table<EndRow> LocationResult::*side, Visit&& visit) const;
 

@@ -39,11 +39,12 @@ void OverviewBuilder::settleCover()
     }
 }
 
-void OverviewBuilder::reach(std::uint64_t time)
+unsigned OverviewBuilder::reach(std::uint64_t time)
 {
     const unsigned needed = std::bit_width(time / cellCount);
     if (needed > m_shift)
         widenTo(needed);
+    return m_shift;
 }
 
 void OverviewBuilder::widenTo(unsigned shift)

@@ -11,6 +11,15 @@ public:
     /// `code` is that of the record before these, at `time`.
     void add(std::uint64_t time, std::uint64_t code, std::span<const std::uint64_t> times,
              std::span<const std::uint64_t> codes, std::span<const LaneFunction> functions);
+
+    /// Makes room up to `time`, and returns how many low bits of a time lie within a cell.
+    unsigned reach(std::uint64_t time);
+    /// `instant` is any in the cell, and has been reached.
+    void addToCell(std::uint64_t instant, std::uint32_t group, std::uint64_t time)
+    {
+        m_cells[instant >> m_shift][group] += time;
+    }
+
     void merge(OverviewBuilder& other);
     OverviewLayout finish(SectionWriter& out, std::uint64_t duration);
 
@@ -20,7 +29,6 @@ private:
     static constexpr std::uint64_t cellCount = 8192;
     using Cell = std::array<std::uint64_t, groupCount>;
 
-    void reach(std::uint64_t time);
     void widenTo(unsigned shift);
     void settleCover();
 

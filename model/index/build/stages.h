@@ -20,6 +20,9 @@ struct Build {
 /// `finished` is called with each location whose result is complete, on the thread that read it.
 void readLocations(Build& build, const std::function<void(LocationId, std::uint64_t end)>& finished);
 
+/// Only with a time range: keeps what it needs of the locations' tables.
+void cropLocations(Build& build, const Sections& scratch);
+
 /// Links launches and matches messages.
 void joinLocations(Build& build, const Sections& scratch);
 

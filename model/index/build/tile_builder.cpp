@@ -6,6 +6,9 @@ namespace {
 /// The coarsest levels, up to this many runs, go on the first frame's shelf.
 constexpr std::size_t coarseRuns = 8192;
 
+/// Where one half of a tile has too many functions to be dense, the next ones are not tried.
+constexpr unsigned halvesAfterFailure = 32;
+
 } // namespace
 
 void TileBuilder::add(std::span<const std::uint64_t> times, std::span<const std::uint64_t> codes,
@@ -80,12 +83,20 @@ void TileBuilder::makeSparse(OpenTile& tile)
 /// Returns false if the half has too many functions, or more records than are at hand.
 bool TileBuilder::scanDenseHalf(OpenTile& tile, bool atEnd)
 {
+    if (m_halvesToSkip > 0) {
+        --m_halvesToSkip;
+        return false;
+    }
     const std::uint64_t end = m_now + (tileCells / 2 << tile.level);
     const auto ahead = std::span(m_times).subspan(m_next);
     const std::size_t count = std::ranges::lower_bound(ahead, end) - ahead.begin();
-    const HalfTileRecords records{ahead.first(count), m_codes.data() + m_next, m_top, m_now, tile.level};
-    if ((count == ahead.size() && !atEnd) || !tile.dense.scan(records, tile.cells, tile.broken, m_denseScratch))
+    if (count == ahead.size() && !atEnd)
         return false;
+    const HalfTileRecords records{ahead.first(count), m_codes.data() + m_next, m_top, m_now, tile.level};
+    if (!tile.dense.scan(records, tile.cells, tile.broken, m_denseScratch)) {
+        m_halvesToSkip = halvesAfterFailure;
+        return false;
+    }
     tile.cells += tileCells / 2;
     m_next += count;
     m_now = end;

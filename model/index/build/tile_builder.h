@@ -51,6 +51,7 @@ private:
     std::uint64_t m_now = 0;
     std::uint32_t m_top = 0;
     bool m_scanning = false;
+    unsigned m_halvesToSkip = 0;
     DenseTileScratch m_denseScratch;
     SparseTileAdder m_adder;
     std::vector<CellShare> m_pieces;

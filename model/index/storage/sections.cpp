@@ -65,10 +65,14 @@ SectionId SectionWriter::append(std::span<const std::byte> bytes, Shelf shelf)
     batch.bytes.resize((batch.bytes.size() + 7) & ~std::size_t{7});
     if (batch.bytes.size() >= sectionBatchBytes) {
         const std::uint64_t offset = place(batch);
-        const Batch full = std::exchange(batch, {});
-        const std::shared_lock writing(m_writing);
+        Batch full = std::exchange(batch, {std::exchange(m_spare, {})});
+        std::shared_lock writing(m_writing);
         lock.unlock();
         write(offset, full.bytes);
+        writing.unlock();
+        full.bytes.clear();
+        lock.lock();
+        m_spare.swap(full.bytes);
     }
     return SectionId{std::uint64_t{m_name.shard} << sectionNumberBits | number};
 }

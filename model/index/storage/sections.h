@@ -80,6 +80,7 @@ private:
     std::uint64_t m_end;
     std::vector<SectionEntry> m_entries{1};
     std::array<Batch, 2> m_batches;
+    std::vector<std::byte> m_spare; ///< A written batch's memory: new pages would each cost a fault.
 };
 
 /// A finished file and the others of its family, mapped. Thread-safe. Throws DamagedIndex, having removed the file.
