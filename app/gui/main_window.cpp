@@ -88,10 +88,7 @@ MainWindow::MainWindow()
             [this](const QString& text) { statusBar()->showMessage(text, 8000); });
     for (const Job* job : {&m_readViewJob, &m_saveViewJob})
         connect(job, &Job::failed, this, &MainWindow::report);
-    connect(&m_openJob, &Job::failed, this, [this](const Failure& failure) {
-        endLoading();
-        m_banner->showError(failure.message);
-    });
+    connect(&m_openJob, &Job::failed, this, &MainWindow::reportFailedLoading);
 
     if (!restoreGeometry(Settings().geometry()))
         resize(QSize(1600, 1000).boundedTo(screen()->availableSize() * 0.94));

@@ -16,6 +16,7 @@ class Banner;
 class Exporter;
 class LauncherDialog;
 class LoadingPage;
+class PreviewPage;
 class StartPage;
 class ViewKeeper;
 class Workspace;
@@ -50,10 +51,17 @@ private:
     void load(const TraceRequest& request, const QString& viewFile, bool resume);
     void showTrace(const TraceRequest& request, const Opening& opening);
     void closeTrace();
+    void showProgress(double share);
+    void showPreview(const Trace& preview);
+    void dropPreview();
     void endLoading();
+    void reportFailedLoading(const Failure& failure);
+    void offerReconnect(const QString& cause);
     void report(const Failure& failure);
     void openFiles(const QStringList& paths);
     void chooseTrace(bool folder);
+    void chooseRemoteTrace();
+    void choosePart();
     void showLauncher();
     void applyTheme();
     void restyleWorkspace();
@@ -95,6 +103,7 @@ private:
     Banner* m_clockBanner;
     QStackedWidget* m_pages;
     Exporter* m_exporter;
+    PreviewPage* m_preview = nullptr;
     Workspace* m_workspace = nullptr;
     ViewKeeper* m_keeper = nullptr;
     LauncherDialog* m_launcher = nullptr;
@@ -112,6 +121,8 @@ private:
     TraceRequest m_request; ///< Of the trace on show.
     QString m_path; ///< Its first file, or its folder.
     QString m_viewFile; ///< Where Save View writes.
+    TraceRequest m_lastAsked; ///< It may be loading, or have failed.
+    bool m_resuming = false; ///< Whether that is the trace on show again.
     bool m_rebuiltIndex = false;
     Job m_openJob{this};
     Job m_readViewJob{this};

@@ -15,7 +15,8 @@ void MainWindow::addAlignAction(QMenu* menu)
     m_alignAction = addTraceAction(
         menu, "&Align Ranks on Collectives", {}, [this](ViewState&) { setAligned(!m_request.align); },
         [](const ViewState& state) {
-            return std::ranges::count(state.definitions().processes, false, &Process::absent) > 1;
+            return state.definitions().part.isWhole()
+                && std::ranges::count(state.definitions().processes, false, &Process::absent) > 1;
         });
     m_alignAction->setCheckable(true);
 }

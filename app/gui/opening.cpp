@@ -48,6 +48,12 @@ Opening readOpening(const TraceRequest& request, const QString& viewFile, const 
         opening.view = {.layout = layoutForNewTrace(settings), .annotations = annotations};
     }
 
+    if (!request.part.isWhole()) {
+        opening.kept.holdScope();
+        if (!asked)
+            opening.view = {.layout = opening.view.layout, .annotations = annotations};
+        return opening;
+    }
     const QString earlier = settings.recordingOf(keptViewName(opening));
     if (!earlier.isEmpty() && earlier != recordingStamp(opening)) {
         if (!asked)
@@ -63,7 +69,8 @@ void rememberOpening(const Opening& opening)
 {
     Settings settings;
     settings.setLastKeptView(QString::fromStdString(opening.kept.path().string()));
-    settings.setRecordingOf(keptViewName(opening), recordingStamp(opening));
+    if (opening.trace.definitions().part.isWhole())
+        settings.setRecordingOf(keptViewName(opening), recordingStamp(opening));
 }
 
 } // namespace warpline

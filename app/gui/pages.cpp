@@ -3,11 +3,13 @@
 #include "app/gui/appearance.h"
 #include "app/gui/settings.h"
 #include "app/options/options.h"
+#include "model/remote/address.h"
 #include "views/core/text.h"
 
 #include <QApplication>
 #include <QBoxLayout>
 #include <QClipboard>
+#include <QDir>
 #include <QFileInfo>
 #include <QLabel>
 #include <QProgressBar>
@@ -48,6 +50,10 @@ QPushButton* pageButton(const QString& text, const char* role)
 
 QString recentTraceLabel(const QString& path)
 {
+    if (const auto address = remote::addressOf(path.toStdString())) {
+        const QString inner = recentTraceLabel("/" + QDir::cleanPath(QString::fromStdString(address->path)));
+        return inner.section("  —  ", 0, 0) + "  —  " + displayText(path.toStdString());
+    }
     QFileInfo file(path);
     if (file.fileName() == "traces.otf2")
         file = QFileInfo(file.path());
@@ -154,7 +160,8 @@ Banner::Banner(const char* name)
     m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_button->setProperty("role", "offer");
     m_button->setCursor(Qt::PointingHandCursor);
-    connect(m_button, &QToolButton::clicked, this, [this] { m_accept(); });
+    // A copy, since accepting may put up another notice.
+    connect(m_button, &QToolButton::clicked, this, [this] { std::invoke(std::function<void()>(m_accept)); });
     auto* dismiss = new QToolButton;
     dismiss->setText("Dismiss");
     dismiss->setProperty("role", "flat");
@@ -166,13 +173,13 @@ Banner::Banner(const char* name)
     hide();
 }
 
-void Banner::showError(const QString& message)
+void Banner::showError(const QString& message, const QString& offer, std::function<void()> accept)
 {
     // A command to run stands on a line of its own, and is then all that is wanted.
     const qsizetype command = message.lastIndexOf(":\n  ");
     const QString copied = command < 0 ? message : message.mid(command + 1).trimmed();
-    m_accept = [copied] { QApplication::clipboard()->setText(copied); };
-    m_button->setText(command < 0 ? "Copy" : "Copy command");
+    m_accept = accept ? std::move(accept) : [copied] { QApplication::clipboard()->setText(copied); };
+    m_button->setText(!offer.isEmpty() ? offer : command < 0 ? "Copy" : "Copy command");
     m_button->show();
     showAs("banner", "warning", message);
 }
@@ -183,6 +190,11 @@ void Banner::showNotice(const QString& message, const QString& offer, std::funct
     m_button->setText(offer);
     m_button->setVisible(!offer.isEmpty());
     showAs("notice", "value", message);
+}
+
+bool Banner::isOffering(const QString& offer) const
+{
+    return isVisible() && m_button->text() == offer;
 }
 
 void Banner::showAs(const char* frameRole, const char* textRole, const QString& message)

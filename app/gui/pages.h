@@ -61,10 +61,13 @@ public:
     /// `name` is that of its label.
     explicit Banner(const char* name);
 
-    void showError(const QString& message);
+    /// Its button copies the message, unless there is another `offer`.
+    void showError(const QString& message, const QString& offer = {}, std::function<void()> accept = {});
 
     /// With a button, if `offer` names one.
     void showNotice(const QString& message, const QString& offer = {}, std::function<void()> accept = {});
+
+    bool isOffering(const QString& offer) const;
 
 private:
     void showAs(const char* frameRole, const char* textRole, const QString& message);

@@ -1,8 +1,8 @@
 #include "model/query/calls.h"
 
 #include "model/query/call_scanner.h"
-#include "model/query/kept_calls.h"
 #include "model/query/forwarding.h"
+#include "model/query/kept_calls.h"
 
 #include <tbb/parallel_for.h>
 
@@ -145,8 +145,6 @@ std::optional<Call> queryNeighbourCall(const Trace& trace, CallId id, bool next,
 
 std::optional<Nanoseconds> queryNearestEdge(const Trace& trace, LaneId id, Nanoseconds time, Nanoseconds tolerance)
 {
-    if (trace.isRemote())
-        return askServer(queryNearestEdge, trace, id, time, tolerance);
     const Lane lane(trace.index(), id);
     const std::uint64_t next = lane.times.lowerBound(storedTime(time));
     std::optional<Nanoseconds> nearest;

@@ -3,6 +3,7 @@
 #include "model/query/counter_samples.h"
 #include "model/query/counters.h"
 #include "model/query/forwarding.h"
+#include "model/query/in_parallel.h"
 
 #include <cmath>
 #include <map>
@@ -154,8 +155,6 @@ std::vector<NamedCounter> queryNamedCounters(const Trace& trace)
 std::vector<CounterPixel> queryCounterSeries(const Trace& trace, CounterSource source, CounterMode mode,
                                              TimeRange range, int width, const std::stop_token& stop)
 {
-    if (trace.isRemote())
-        return askServer(queryCounterSeries, trace, source, mode, range, width, stop);
     const auto samples = samplesOfSource(trace.index(), source);
     if (width <= 0 || range.to <= range.from || samples.size() == 0)
         return std::vector<CounterPixel>(std::max(width, 0));
@@ -198,6 +197,30 @@ std::vector<CounterPixel> queryCounterSeries(const Trace& trace, CounterSource s
         raster.add(now.time, accumulates || counter.looksBack ? now.time : end, value, value);
     }
     return raster.pixels();
+}
+
+std::vector<std::vector<CounterPixel>> queryCounterRows(const Trace& trace, const CounterRowsQuery& query,
+                                                        const std::stop_token& stop)
+{
+    if (trace.isRemote())
+        return askServer(queryCounterRows, trace, query, stop);
+    std::vector result(query.rows.size(), std::vector<CounterPixel>(query.width));
+    forEachInParallel(result.size(), [&](std::size_t row) {
+        std::vector<CounterPixel>& pixels = result[row];
+        std::vector<int> known(query.width);
+        for (const CounterSource& source : query.rows[row]) {
+            const std::vector<CounterPixel> more
+                = queryCounterSeries(trace, source, query.mode, query.range, query.width, stop);
+            for (std::size_t x = 0; x < more.size(); ++x) {
+                if (!more[x].known())
+                    continue;
+                const double mean = known[x]++ == 0 ? 0 : pixels[x].mean;
+                pixels[x] = {std::fmin(pixels[x].min, more[x].min), mean + (more[x].mean - mean) / known[x],
+                             std::fmax(pixels[x].max, more[x].max)};
+            }
+        }
+    });
+    return result;
 }
 
 } // namespace warpline

@@ -49,4 +49,15 @@ struct CounterPixel {
 std::vector<CounterPixel> queryCounterSeries(const Trace& trace, CounterSource source, CounterMode mode,
                                              TimeRange range, int width, const std::stop_token& stop = {});
 
+struct CounterRowsQuery {
+    std::vector<std::vector<CounterSource>> rows;
+    CounterMode mode = CounterMode::Value;
+    TimeRange range;
+    int width = 0;
+};
+
+/// For each row, its sources taken together: the least minimum, the mean of the means and the greatest maximum.
+std::vector<std::vector<CounterPixel>> queryCounterRows(const Trace& trace, const CounterRowsQuery& query,
+                                                        const std::stop_token& stop = {});
+
 } // namespace warpline

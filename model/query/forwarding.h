@@ -18,7 +18,8 @@ class Peers {
 public:
     virtual ~Peers() = default;
 
-    /// `arguments` is a tuple of references to those after the trace. Each peer's answer is added to `results`, a vector.
+    /// `arguments` is a tuple of references to those after the trace. Each peer's answer is added to `results`, a
+    /// vector.
     virtual void ask(QueryAddress query, const Trace& trace, const void* arguments, void* results) const = 0;
 
     virtual std::size_t size() const { return 1; }
@@ -91,6 +92,16 @@ template <class Number>
 std::vector<Number> addedUp(std::vector<std::vector<Number>> parts)
 {
     return addedUp(std::move(parts), [](Number& sum, Number more) { sum += more; });
+}
+
+/// For answers in which each row is one share's, and has an empty `content` in the others.
+template <class Row, class Content>
+std::vector<Row> filledIn(std::vector<std::vector<Row>> parts, Content Row::*content)
+{
+    return addedUp(std::move(parts), [content](Row& row, Row& other) {
+        if (!(other.*content).empty())
+            row = std::move(other);
+    });
 }
 
 } // namespace warpline

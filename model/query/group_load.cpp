@@ -99,12 +99,8 @@ std::vector<std::vector<double>> queryGroupLoad(const Trace& trace, const TimeSl
 
 std::vector<RowLoad> queryRowLoads(const Trace& trace, const RowLoadsQuery& query, const std::stop_token& stop)
 {
-    if (trace.peers()) {
-        return addedUp(askShards(queryRowLoads, trace, query, stop), [](RowLoad& row, RowLoad& other) {
-            if (!other.groups.empty())
-                row = std::move(other);
-        });
-    }
+    if (trace.peers())
+        return filledIn(askShards(queryRowLoads, trace, query, stop), &RowLoad::groups);
     const auto isOwn = [&](const std::vector<LaneId>& row) { return !row.empty() && trace.owns(row.front().location); };
     std::size_t lanes = 0;
     for (const std::vector<LaneId>& row : query.rows)

@@ -1,8 +1,8 @@
 #include "model/query/shown_overview.h"
 
 #include "model/query/call_scanner.h"
-#include "model/query/timeline.h"
 #include "model/query/forwarding.h"
+#include "model/query/timeline.h"
 
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for_each.h>
@@ -19,12 +19,14 @@ void addLaneToSlices(const Definitions& definitions, const Lane& lane, int width
     for (const LaneFunction& function : lane.functions)
         groups.push_back(
             indexOf(function.id == FunctionId::None ? Group::Idle : definitions[function.id].shownGroup()));
-    const double scale = width / static_cast<double>(definitions.duration.count());
+    const TimeRange whole = definitions.wholeRange();
+    const double scale = width / static_cast<double>((std::min(whole.to, definitions.duration) - whole.from).count());
     std::size_t group = indexOf(Group::Idle);
     double position = 0;
     int slice = 0;
     const auto add = [&](std::uint64_t time, std::uint64_t code) {
-        const double end = static_cast<double>(time) * scale;
+        const auto since = static_cast<double>((Nanoseconds(time) - whole.from).count());
+        const double end = std::clamp(since * scale, 0.0, static_cast<double>(width));
         for (; end > slice + 1 && slice + 1 < width; position = ++slice)
             cells[slice * definitions.groups.size() + group] += slice + 1 - position;
         cells[slice * definitions.groups.size() + group] += end - position;
@@ -48,7 +50,9 @@ std::vector<std::vector<float>> queryShownOverview(const Trace& trace, int width
     const std::size_t groups = definitions.groups.size();
     std::vector slices(std::max(width, 0), std::vector<float>(groups));
     const auto isMoved = [](const Function& function) { return function.shownGroup() != function.group; };
-    if (slices.empty() || definitions.duration.count() == 0 || std::ranges::none_of(definitions.functions, isMoved)) {
+    const bool asStored
+        = !definitions.part.from && !definitions.part.to && std::ranges::none_of(definitions.functions, isMoved);
+    if (slices.empty() || definitions.duration <= definitions.wholeRange().from || asStored) {
         const std::vector<GroupLoad> loads = queryOverview(trace, width);
         for (std::size_t x = 0; x < slices.size(); ++x)
             std::ranges::copy(loads[x], slices[x].begin());

@@ -13,6 +13,24 @@ namespace warpline {
 namespace {
 
 thread_local bool lowPriorityThread = false;
+thread_local std::stop_token threadStop;
+
+template <class Value>
+class SetForAWhile {
+public:
+    SetForAWhile(Value& variable, Value value)
+        : m_variable(variable)
+        , m_before(std::exchange(variable, std::move(value)))
+    {
+    }
+    ~SetForAWhile() { m_variable = std::move(m_before); }
+    SetForAWhile(const SetForAWhile&) = delete;
+    SetForAWhile& operator=(const SetForAWhile&) = delete;
+
+private:
+    Value& m_variable;
+    Value m_before;
+};
 
 } // namespace
 
@@ -65,11 +83,19 @@ Trace Trace::withShare(ServerShare share, std::shared_ptr<const Peers> ranks) co
 void runAtLowPriority(const std::function<void()>& queries)
 {
     thread_local tbb::task_arena arena(tbb::task_arena::automatic, 1, tbb::task_arena::priority::low);
-    const struct PriorityMark {
-        bool before = std::exchange(lowPriorityThread, true);
-        ~PriorityMark() { lowPriorityThread = before; }
-    } mark;
+    const SetForAWhile mark(lowPriorityThread, true);
     arena.execute(queries);
+}
+
+void runUntilStopped(const std::stop_token& stop, const std::function<void()>& queries)
+{
+    const SetForAWhile mark(threadStop, stop);
+    queries();
+}
+
+std::stop_token stopOfThisThread()
+{
+    return threadStop;
 }
 
 bool isAtLowPriority()

@@ -28,7 +28,7 @@ struct OpenOptions {
 
     /// Called now and then like `progress`, with the locations that have been read. See Definitions::loading.
     std::function<void(const Trace&)> preview;
-    std::chrono::milliseconds previewInterval{500};
+    std::chrono::milliseconds previewInterval{800};
     TracePart part;
     Team* team = nullptr; ///< If set, all its members open the trace at the same time.
 };
@@ -99,5 +99,9 @@ private:
 /// Runs queries that get the worker threads only while no others want them.
 void runAtLowPriority(const std::function<void()>& queries);
 bool isAtLowPriority();
+
+/// Runs queries so that even the quick ones, which take no stop token, give up waiting for a server at `stop`.
+void runUntilStopped(const std::stop_token& stop, const std::function<void()>& queries);
+std::stop_token stopOfThisThread();
 
 } // namespace warpline

@@ -132,6 +132,12 @@ void ArgumentCheck::operator()(const SearchTarget& target) const
     (*this)(Filter{target.ranks});
 }
 
+void ArgumentCheck::operator()(const CounterRowsQuery& query) const
+{
+    fields(query);
+    requireFewCells(query.rows.size(), query.width);
+}
+
 void ArgumentCheck::operator()(const RowsQuery& query) const
 {
     fields(query);

@@ -59,6 +59,7 @@ public:
             if (reply.kind == ReplyKind::Done) {
                 auto description = fromBytes<Description>(reply.content);
                 m_ranks = description.ranks;
+                m_counters = std::move(description.counters);
                 return description;
             }
             if (options.progress)
@@ -68,7 +69,10 @@ public:
 
     void ask(QueryAddress query, const Trace& trace, const void* arguments, void* results) const override
     {
-        LinkedPeers({m_link}).ask(query, trace, arguments, results);
+        if (query == reinterpret_cast<QueryAddress>(queryNamedCounters))
+            static_cast<std::vector<std::vector<NamedCounter>>*>(results)->push_back(m_counters);
+        else
+            LinkedPeers({m_link}).ask(query, trace, arguments, results);
     }
 
     LinkState state() const override { return {host(), m_ranks, m_socket.bytesMoved(), m_link->loss()}; }
@@ -107,8 +111,10 @@ private:
 
     FrameSocket m_socket;
     std::unique_ptr<SshCarrier> m_carrier;
-    std::shared_ptr<Link> m_link = std::make_shared<Link>([this](const std::string& message) { m_socket.send(message); });
+    std::shared_ptr<Link> m_link
+        = std::make_shared<Link>([this](const std::string& message) { m_socket.send(message); });
     std::uint64_t m_ranks = 0;
+    std::vector<NamedCounter> m_counters;
     std::jthread m_reader;
 };
 

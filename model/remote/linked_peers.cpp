@@ -17,7 +17,8 @@ void LinkedPeers::ask(QueryAddress address, const Trace& trace, const void* argu
 {
     constexpr double progressSteps = 1000;
     const ListedQuery& query = listedQuery(address);
-    const std::stop_token stop = query.stopOf(arguments);
+    const std::stop_token own = query.stopOf(arguments);
+    const std::stop_token stop = own.stop_possible() ? own : stopOfThisThread();
     throwIfStopped(stop);
     const Request request{0, std::string(query.name), query.pack(arguments), trace.userGroups(), isAtLowPriority()};
     if (trace.isRemote() && toBytes(request).size() > largestRequest)

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "model/query/clock_offsets.h"
+#include "model/query/counter_series.h"
 #include "model/view/annotations.h"
 
 namespace warpline::remote {
@@ -38,6 +39,7 @@ struct Description {
     Definitions definitions;
     ClockOffsets offsets;
     std::uint64_t ranks = 1; ///< Of the server.
+    std::vector<NamedCounter> counters; ///< Menus and options need them without a wait.
 };
 
 struct Request {

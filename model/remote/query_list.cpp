@@ -36,10 +36,12 @@
 #include "model/query/messages.h"
 #include "model/query/operation_calls.h"
 #include "model/query/participants.h"
+#include "model/query/picks.h"
 #include "model/query/process_profiles.h"
 #include "model/query/projected_ranges.h"
 #include "model/query/quantity_series.h"
 #include "model/query/rank_times.h"
+#include "model/query/row_stacks.h"
 #include "model/query/sampled_lines.h"
 #include "model/query/search.h"
 #include "model/query/share_queries.h"
@@ -89,7 +91,7 @@ std::span<const ListedQuery> listedQueries()
         FOR_CLIENTS(queryCallsInGroup),
         FOR_CLIENTS(queryCollectives),
         FOR_CLIENTS(queryCopiesInside),
-        FOR_CLIENTS(queryCounterSeries),
+        FOR_CLIENTS(queryCounterRows),
         FOR_CLIENTS(queryCounters),
         FOR_CLIENTS(queryCriticalPathShares),
         FOR_CLIENTS(queryDeviceTimes),
@@ -101,6 +103,7 @@ std::span<const ListedQuery> listedQueries()
         FOR_CLIENTS(queryFunctions),
         FOR_CLIENTS(queryGpuIdle),
         FOR_CLIENTS(queryGroupLoad),
+        FOR_CLIENTS(queryInstances),
         FOR_CLIENTS(queryIo),
         FOR_CLIENTS(queryKeptLaunchLinks),
         FOR_CLIENTS(queryKernelClasses),
@@ -117,19 +120,20 @@ std::span<const ListedQuery> listedQueries()
         FOR_CLIENTS(queryMessageLines),
         FOR_CLIENTS(queryMessagePairs),
         FOR_CLIENTS(queryMessagesAt),
-        FOR_CLIENTS(queryNamedCounters),
-        FOR_CLIENTS(queryNearestEdge),
         FOR_CLIENTS(queryNeighbourCall),
         FOR_CLIENTS(queryParticipants),
         FOR_CLIENTS(queryPathInstances),
         FOR_CLIENTS(queryPathPart),
+        FOR_CLIENTS(queryPickedCall),
         FOR_CLIENTS(queryProcessProfiles),
         FOR_CLIENTS(queryProjections),
         FOR_CLIENTS(queryQuantity),
         FOR_CLIENTS(queryRankTimes),
         FOR_CLIENTS(queryRowLoads),
+        FOR_CLIENTS(queryRowStacks),
         FOR_CLIENTS(querySampledLines),
         FOR_CLIENTS(queryShownOverview),
+        FOR_CLIENTS(querySnappedTime),
         FOR_CLIENTS(queryTimeInside),
         FOR_CLIENTS(queryTraffic),
         FOR_CLIENTS(queryTrafficInstances),

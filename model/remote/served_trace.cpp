@@ -39,7 +39,7 @@ Description ServedTrace::describe(const std::stop_token& stop)
 {
     std::unique_lock lock(m_mutex);
     const OpenedTrace& trace = opened(lock, stop);
-    return {trace.definitions(), trace.offsets, m_ranks};
+    return {trace.definitions(), trace.offsets, m_ranks, queryNamedCounters(trace)};
 }
 
 Trace ServedTrace::withGroups(const std::vector<GroupEdit>& groups, const std::stop_token& stop)

@@ -128,7 +128,7 @@ template <class Value>
 Value fromBytes(std::string_view bytes)
 try {
     ByteReader archive(bytes);
-    Value value{};
+    Value value = Value();
     archive(value);
     if (!archive.rest.empty())
         throw MalformedBytes();

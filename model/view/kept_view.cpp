@@ -1,9 +1,9 @@
 #include "model/view/kept_view.h"
 
 #include "model/import/importer.h"
+#include "model/remote/address.h"
 #include "model/trace/errors.h"
 #include "model/view/view_fit.h"
-#include "model/remote/address.h"
 
 #include <fmt/format.h>
 #include <xxhash.h>
@@ -64,8 +64,12 @@ void KeptView::keep(SavedView view, std::string& notice)
     if (std::filesystem::create_directories(m_path.parent_path(), failure))
         std::filesystem::permissions(m_path.parent_path(), std::filesystem::perms::owner_all, failure);
     std::vector<Marker> own = view.annotations.markers;
-    if (const std::optional<SavedView> stored = readOrSetAside(notice))
-        mergeMarkers(view.annotations.markers, stored->annotations.markers, m_ownMarkers);
+    const SavedView stored = readOrSetAside(notice).value_or(SavedView{});
+    mergeMarkers(view.annotations.markers, stored.annotations.markers, m_ownMarkers);
+    if (m_holdsScope) {
+        view.range = stored.range;
+        view.filter = stored.filter;
+    }
     writeView(m_path, view);
     m_ownMarkers = std::move(own);
 }

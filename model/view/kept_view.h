@@ -19,6 +19,9 @@ public:
 
     std::optional<SavedView> load(std::string& notice);
 
+    /// From now on the stored range and filter stay as they are, since only a part of the trace is open.
+    void holdScope() { m_holdsScope = true; }
+
     /// Markers that another window has added to the file stay in it. Throws Error.
     void keep(SavedView view, std::string& notice);
 
@@ -26,6 +29,7 @@ private:
     std::optional<SavedView> readOrSetAside(std::string& notice) const;
 
     std::filesystem::path m_path;
+    bool m_holdsScope = false;
     std::vector<Marker> m_ownMarkers; ///< As last loaded or kept.
 };
 

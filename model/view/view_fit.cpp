@@ -13,14 +13,18 @@ namespace {
 void fitViewRange(FittedView& fitted, const Definitions& definitions)
 {
     std::optional<TimeRange>& range = fitted.view.range;
-    const Nanoseconds end = definitions.wholeRange().to;
-    if (!range || range->to <= end)
+    const TimeRange whole = definitions.wholeRange();
+    if (!range)
         return;
-    fitted.misfits.push_back(fmt::format("the time from {} to {}",
-                                         formatInstant(std::max(range->from, definitions.duration)),
-                                         formatInstant(range->to)));
-    range->to = end;
-    fitted.lostRange = range->from >= end;
+    const auto lose = [&](Nanoseconds from, Nanoseconds to) {
+        fitted.misfits.push_back(fmt::format("the time from {} to {}", formatInstant(from), formatInstant(to)));
+    };
+    if (definitions.part.from && range->from < whole.from)
+        lose(range->from, std::min(range->to, whole.from));
+    if (range->to > whole.to)
+        lose(std::max(range->from, std::min(whole.to, definitions.duration)), range->to);
+    range = TimeRange{std::max(range->from, whole.from), std::min(range->to, whole.to)};
+    fitted.lostRange = range->from >= range->to && !fitted.misfits.empty();
     if (fitted.lostRange)
         range.reset();
 }
@@ -103,7 +107,7 @@ FittedView fitView(SavedView view, const Definitions& definitions)
     fitViewRanks(fitted, definitions);
     fitViewNames(fitted, definitions);
     const auto late = std::ranges::count_if(fitted.view.annotations.markers, [&](const Marker& marker) {
-        return marker.range.from > definitions.wholeRange().to;
+        return marker.range.from > definitions.duration + Nanoseconds{1};
     });
     if (late > 0)
         fitted.misfits.push_back(formatCount(late, "marker") + " after the end");

@@ -36,7 +36,7 @@ Cluster::Cluster()
     setContent(m_folder / "sshd_config",
                fmt::format("ListenAddress 127.0.0.1:{1}\nHostKey {0}/host-key\nAuthorizedKeysFile {0}/user-key.pub\n"
                            "PidFile none\nStrictModes no\nAuthenticationMethods publickey\n"
-                           "KexAlgorithms curve25519-sha256\n",
+                           "KexAlgorithms curve25519-sha256\nSetEnv HOME={0}\n",
                            folder, port));
     setContent(m_folder / "known_hosts", "cluster " + contentOf(m_folder / "host-key.pub"));
     setContent(m_folder / "ssh_config",
@@ -69,12 +69,9 @@ int Cluster::logins() const
 
 QStringList Cluster::clusterVariables() const
 {
-    return {"XDG_STATE_HOME=" + file("state"),
-            "WARPLINE_CACHE_DIR=" + QString::fromStdString(jobCache()),
-            "WARPLINE_SSH=ssh -F " + file("ssh_config"),
-            "OMPI_ALLOW_RUN_AS_ROOT=1",
-            "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
-            "OMPI_MCA_rmaps_base_oversubscribe=1"};
+    return {"XDG_STATE_HOME=" + file("state"),           "WARPLINE_CACHE_DIR=" + QString::fromStdString(jobCache()),
+            "WARPLINE_SSH=ssh -F " + file("ssh_config"), "OMPI_ALLOW_RUN_AS_ROOT=1",
+            "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",          "OMPI_MCA_rmaps_base_oversubscribe=1"};
 }
 
 Printed Cluster::run(const QStringList& arguments, const QStringList& variables) const

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/query/trace.h"
+#include "views/timeline/timeline_options.h"
 
 #include <string>
 
@@ -9,6 +10,6 @@ namespace warpline::bench {
 
 /// Registers "frame/LABEL/rows:ROWS/zoom:Z" for zooms from the whole trace down to a millionth of it. The first `rows`
 /// rows, or all if there are fewer, are fitted into 1,080 pixels. Needs a QGuiApplication.
-void registerFrameBenchmarks(const std::string& label, const Trace& trace, int rows);
+void registerFrameBenchmarks(const std::string& label, const Trace& trace, int rows, const RowOptions& options = {});
 
 } // namespace warpline::bench

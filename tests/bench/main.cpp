@@ -7,6 +7,7 @@
 #include "tests/bench/values_bench.h"
 #include "tests/bench/window_bench.h"
 #include "tests/support/scratch.h"
+#include "tests/support/served.h"
 
 #include <QApplication>
 #include <benchmark/benchmark.h>
@@ -17,14 +18,13 @@ namespace {
 
 void printBenchUsage()
 {
-    fmt::print(
-        "Usage: ./dev bench [--events=N] [--extremes] [--kineto=BYTES] [--values=BYTES] [--recording]\n"
-"                   [TRACE...] [OPTIONS]\n\n"
-        "Without a TRACE it generates three in $TMPDIR, of N events each; the default is 1e7.\n"
-        "With --extremes they are of one location, 100,000 locations, 100,000 functions and a depth of 10,000.\n"
-        "With --kineto it generates PyTorch traces of BYTES and of a tenth of that, and only opens them.\n"
-        "With --values it generates captures of BYTES each, and only compares them.\n"
-        "With --recording it measures only what recording costs a program.\n\n");
+    fmt::print("Usage: ./dev bench [--events=N] [--extremes] [--kineto=BYTES] [--values=BYTES] [--recording]\n"
+               "                   [TRACE...] [OPTIONS]\n\n"
+               "Without a TRACE it generates three in $TMPDIR, of N events each; the default is 1e7.\n"
+               "With --extremes they are of one location, 100,000 locations, 100,000 functions and a depth of 10,000.\n"
+               "With --kineto it generates PyTorch traces of BYTES and of a tenth of that, and only opens them.\n"
+               "With --values it generates captures of BYTES each, and only compares them.\n"
+               "With --recording it measures only what recording costs a program.\n\n");
     benchmark::PrintDefaultHelp();
 }
 
@@ -39,7 +39,8 @@ std::filesystem::path anchorOf(const std::filesystem::path& path)
     return path;
 }
 
-void registerTrace(const std::filesystem::path& path, const std::filesystem::path& cache)
+void registerTrace(const std::filesystem::path& path, const std::filesystem::path& cache,
+                   std::list<test::LocalServer>& servers)
 {
     const Trace trace = Trace::open(path);
     const std::string& label = trace.definitions().title;
@@ -48,6 +49,12 @@ void registerTrace(const std::filesystem::path& path, const std::filesystem::pat
     registerSummaryBenchmark(label, trace);
     registerFrameBenchmarks(label, trace, std::min<int>(trace.definitions().locations.size(), 1000));
     registerWindowBenchmark(label, trace);
+
+    const Trace served = servers.emplace_back(trace, std::chrono::milliseconds(50)).connect();
+    registerFrameBenchmarks("remote/" + label, served, std::min<int>(trace.definitions().locations.size(), 1000));
+    if (trace.definitions().locations.size() > trace.definitions().processes.size())
+        registerFrameBenchmarks("remote/folded/" + label, served, 200, {.fold = "ranks"});
+    registerWindowBenchmark("remote/" + label, served);
 }
 
 std::uint64_t numberInOption(const std::string& option)
@@ -111,8 +118,9 @@ void runBenchmarks(const std::vector<std::string>& arguments)
         writeStencilTrace(traces.emplace_back(folder / "stencil-64"), 64, events);
         writeBurstyTrace(traces.emplace_back(folder / "bursty-1000"), 1000, events);
     }
+    std::list<test::LocalServer> servers;
     for (const std::filesystem::path& path : traces)
-        registerTrace(path, cache.path());
+        registerTrace(path, cache.path(), servers);
     if (benchmark::GetBenchmarkFilter().empty() && (onlyRecording || valueBytes > 0))
         benchmark::SetBenchmarkFilter("^(recording|values)/");
     benchmark::RunSpecifiedBenchmarks();

@@ -9,7 +9,6 @@
 #include <random>
 
 namespace warpline::test {
-namespace {
 
 /// From `start` until the next one's. Region 0 stands for an empty stack; every third is MPI's.
 struct TopStretch {
@@ -79,8 +78,6 @@ TrueCell trueCellOf(const std::vector<TopStretch>& stretches, std::uint64_t from
     }
     return cell;
 }
-
-} // namespace
 
 class LaneBuildingTest : public QObject {
     Q_OBJECT

@@ -35,7 +35,7 @@ void writeHeavyLocation(SmallTrace& small)
     const OTF2_MetricRef power = writer.counter("power", "W", OTF2_METRIC_ABSOLUTE_POINT);
     OTF2_EvtWriter* out = small.events(0);
     std::vector<OTF2_RegionRef> stack;
-    for (OTF2_TimeStamp now = 0; now < 6'000'000; now += random() % 4 == 0 ? 0 : random() % 100) {
+    for (OTF2_TimeStamp now = 0; now < 8'800'000; now += random() % 4 == 0 ? 0 : random() % 100) {
         const std::uint32_t step = random() % 16;
         if (step == 0) {
             OTF2_EvtWriter_MpiSend(out, nullptr, now, 0, 0, 1, random() % 1000);
@@ -45,9 +45,11 @@ void writeHeavyLocation(SmallTrace& small)
             const OTF2_MetricValue value{.unsigned_int = random()};
             OTF2_EvtWriter_Metric(out, nullptr, now, power, 1, &type, &value);
         } else if (step == 2) {
-            OTF2_EvtWriter_BufferFlush(out, nullptr, now, now + 5000);
             OTF2_EvtWriter_MpiCollectiveBegin(out, nullptr, now);
             OTF2_EvtWriter_MpiCollectiveEnd(out, nullptr, now, OTF2_COLLECTIVE_OP_BARRIER, 0, 0, 0, 0);
+            // Last at its time: libotf2 would correct that time anew, on the interval where the flush stops.
+            OTF2_EvtWriter_BufferFlush(out, nullptr, now, now + 5000);
+            ++now;
         } else if (random() % 12 >= stack.size()) {
             if (step == 3)
                 OTF2_AttributeList_AddUint64(attributes.get(), size, random());
@@ -140,8 +142,8 @@ private slots:
         });
         std::vector<std::uint64_t> indexed = indexedOnThreads(m_small.anchor(), 4).at("times");
         QVERIFY(indexed.size() >= times.size() && indexed.size() <= times.size() + 12); // Open calls are closed.
-        indexed.resize(times.size());
-        COMPARE_IN("the whole file", indexed, times);
+        for (std::size_t i = 0; i < times.size(); ++i)
+            COMPARE_IN(fmt::format("record {}", i), indexed[i], times[i]);
         compareWith(m_whole, "the whole file");
     }
 

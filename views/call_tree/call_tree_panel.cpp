@@ -62,25 +62,29 @@ void CallTreePanel::followSelection()
     m_marked.reset();
     if (!id)
         return;
-    state().attempt([&] {
-        const TreeView view = treeViewOf(options());
-        CallPath path = queryCallPath(state().trace(), *id);
-        if (view == TreeView::BottomUp)
-            path.erase(path.begin(), path.end() - 1);
-        TreeFolds folds(options());
-        PathKey key = rootKeyOf(view);
-        for (std::size_t i = 0; i < path.size(); ++i) {
-            if (i > 0)
-                folds.set(key, true);
-            key = pathKeyBelow(key, state().definitions(), path[i]);
-        }
-        m_marked = key;
-        m_scrollsToMarked = !markedRow();
-        if (const auto row = markedRow())
-            scrollTo(*row);
-        if (view == TreeView::TopDown && (m_scrollsToMarked || m_picture.rows.view != view))
-            setOptions(folds.storedIn(options()));
-    });
+    state().lookUp(
+        m_pathJob, [id](const Trace& trace) { return queryCallPath(trace, *id); },
+        [this, id](CallPath path) {
+            if (m_followed != id)
+                return;
+            const TreeView view = treeViewOf(options());
+            if (view == TreeView::BottomUp)
+                path.erase(path.begin(), path.end() - 1);
+            TreeFolds folds(options());
+            PathKey key = rootKeyOf(view);
+            for (std::size_t i = 0; i < path.size(); ++i) {
+                if (i > 0)
+                    folds.set(key, true);
+                key = pathKeyBelow(key, state().definitions(), path[i]);
+            }
+            m_marked = key;
+            m_scrollsToMarked = !markedRow();
+            if (const auto row = markedRow())
+                scrollTo(*row);
+            if (view == TreeView::TopDown && (m_scrollsToMarked || m_picture.rows.view != view))
+                setOptions(folds.storedIn(options()));
+            update();
+        });
     update();
 }
 

@@ -50,6 +50,7 @@ private:
     std::optional<CallId> m_followed;
     std::optional<PathKey> m_marked;
     bool m_scrollsToMarked = false;
+    Job m_pathJob{this};
 };
 
 } // namespace warpline

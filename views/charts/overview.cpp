@@ -45,6 +45,17 @@ void paintLoads(QPainter& painter, const Scene& scene, const std::vector<std::ve
     }
 }
 
+QString overviewSubject(const Definitions& definitions)
+{
+    return definitions.part.isWhole() ? "Whole run" : "Opened part";
+}
+
+QString overviewLength(const Definitions& definitions)
+{
+    const TimeRange whole = definitions.wholeRange();
+    return durationText(std::min(whole.to, definitions.duration) - whole.from);
+}
+
 TimeAxis wholeAxis(const Scene& scene, const QRect& area)
 {
     return {scene.definitions().wholeRange(), static_cast<double>(area.left()), static_cast<double>(area.width())};
@@ -99,11 +110,11 @@ protected:
         const QRect title(line * 2 / 3, height() / 2 - line, m_gutter - line, line);
         painter.setFont(scene().boldFont());
         painter.setPen(scene().theme.text());
-        drawElided(painter, title, "Whole run");
+        drawElided(painter, title, overviewSubject(state().definitions()));
         painter.setFont(scene().font);
         painter.setPen(scene().theme.muted());
         const QString ranks = state().filter() == Filter{} ? "" : " · unfiltered";
-        drawElided(painter, title.translated(0, line + 1), durationText(state().definitions().duration) + ranks);
+        drawElided(painter, title.translated(0, line + 1), overviewLength(state().definitions()) + ranks);
         painter.drawImage(strip(), m_image);
         paintRangeBox(painter, scene(), state().range(), strip());
     }
@@ -207,7 +218,8 @@ Figure overviewFigure(const Scene& scene, const Scope& scope, const ChartOptions
                 paintRuler(painter, scene, wholeAxis(scene, area), area.top());
                 paintLoads(painter, scene, queryShownOverview(scene.trace, strip.width(), stop), strip);
                 paintRangeBox(painter, scene, scope.range, strip);
-                return "whole run, unfiltered · " + durationText(scene.definitions().duration);
+                return overviewSubject(scene.definitions()).toLower() + ", unfiltered · "
+                    + overviewLength(scene.definitions());
             }};
 }
 

@@ -13,6 +13,8 @@ Failure currentFailure()
         throw;
     } catch (const DamagedIndex& error) {
         return {QString::fromUtf8(error.what()), true};
+    } catch (const LinkLost& error) {
+        return {QString::fromUtf8(error.what()), false, true};
     } catch (const std::bad_alloc&) {
         return {"Out of memory. Close other programs, or narrow the range or the ranks."};
     } catch (const std::exception& error) {
@@ -72,10 +74,11 @@ void Job::launchWaiting()
     m_thread.start([this, task = std::move(task), stop = m_stop.get_token(), number = m_number] {
         Delivery deliver;
         try {
+            const auto work = [&] { runUntilStopped(stop, [&] { deliver = task(stop); }); };
             if (m_priority == JobPriority::Low)
-                runAtLowPriority([&] { deliver = task(stop); });
+                runAtLowPriority(work);
             else
-                deliver = task(stop);
+                work();
         } catch (const Cancelled&) {
             return;
         } catch (const std::exception&) {

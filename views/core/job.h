@@ -15,6 +15,7 @@ namespace warpline {
 struct Failure {
     QString message;
     bool damagedIndex = false; ///< Opening the trace again mends it.
+    bool linkLost = false; ///< The same, but the user decides when.
 };
 
 /// Describes the exception that is being handled.

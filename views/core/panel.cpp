@@ -5,6 +5,7 @@
 #include <QGuiApplication>
 #include <QMenu>
 #include <QPainter>
+#include <QToolTip>
 
 namespace warpline {
 
@@ -18,6 +19,11 @@ void Panel::setNote(const QString& note)
 {
     m_note = note;
     emit noteChanged(note);
+}
+
+void Panel::showToolTipAt(QPoint position, const QString& text)
+{
+    QToolTip::showText(mapToGlobal(position), text, this, QRect(position - QPoint(3, 3), QSize(7, 7)));
 }
 
 void Panel::setOptions(const ChartOptions& options)
@@ -40,11 +46,24 @@ void Panel::setOption(const std::string& key, const std::string& value)
 
 void Panel::addActionsAt(QMenu&, QPoint) { }
 
+void Panel::addActionsOnTop(QMenu* menu, const std::function<void()>& add)
+{
+    if (!menu)
+        return;
+    const QList<QAction*> earlier = menu->actions();
+    add();
+    menu->addSeparator();
+    menu->addActions(earlier); // Adding an action again moves it to the end.
+}
+
 void Panel::addCopyNameAction(QMenu& menu, FunctionId function)
 {
-    menu.addAction("Copy Full Name", this, [this, function] {
-        QGuiApplication::clipboard()->setText(QString::fromStdString(m_state.definitions()[function].name));
-    });
+    menu.addAction("Copy Full Name", this, [this, function] { copyFullName(function); });
+}
+
+void Panel::copyFullName(FunctionId function) const
+{
+    QGuiApplication::clipboard()->setText(QString::fromStdString(m_state.definitions()[function].name));
 }
 
 void Panel::contextMenuEvent(QContextMenuEvent* event)

@@ -34,10 +34,14 @@ protected:
     ViewState& state() const { return m_state; }
     const Scene& scene() const { return m_state.scene(); }
     void setNote(const QString& note);
+    void showToolTipAt(QPoint position, const QString& text);
 
     /// Adds what applies to the thing at `position`. The panel's own actions follow.
     virtual void addActionsAt(QMenu& menu, QPoint position);
+    /// Puts what `add` adds at the top, for a menu that may have opened or closed by the time that is known.
+    static void addActionsOnTop(QMenu* menu, const std::function<void()>& add);
     void addCopyNameAction(QMenu& menu, FunctionId function);
+    void copyFullName(FunctionId function) const;
 
     void contextMenuEvent(QContextMenuEvent* event) override;
 

@@ -24,6 +24,7 @@ QueryPanel::QueryPanel(ViewState& state)
     connect(&m_pause, &QTimer::timeout, this, [this] { refresh(); });
     connect(&m_ticks, &QTimer::timeout, this, &QueryPanel::showProgress);
     connect(&m_job, &Job::failed, &state, &ViewState::failed);
+    connect(&m_job, &Job::failed, this, [this] { setNote("not up to date"); });
     connect(this, &Panel::optionsChanged, this, &QueryPanel::invalidate);
     for (const auto signal : {&ViewState::rangeChanged, &ViewState::filterChanged, &ViewState::sceneChanged})
         connect(&state, signal, this, &QueryPanel::invalidate);

@@ -49,7 +49,7 @@ private:
     QElapsedTimer m_clock;
     bool m_slow = false;
     bool m_stale = true;
-    Job m_job{this, std::chrono::milliseconds(60), JobPriority::Low};
+    Job m_job{this, state().queryGrace(), JobPriority::Low};
 };
 
 } // namespace warpline

@@ -152,33 +152,69 @@ std::shared_ptr<const Filter> ViewState::share(Filter filter) const
     return filter == *m_filter ? m_filter : std::make_shared<const Filter>(std::move(filter));
 }
 
+void ViewState::growTo(const Trace& preview)
+{
+    const bool whole = range() == definitions().wholeRange();
+    m_scene = Scene(preview, m_scene.theme, m_scene.font);
+    if (whole)
+        m_scope.range = definitions().wholeRange();
+    emit traceGrown();
+    emit sceneChanged();
+}
+
+template <class Id, class Found>
+void ViewState::selectOnceFound(Id id, Found (*query)(const Trace&, Id), void (ViewState::*found)(const Found&))
+{
+    m_onceSelected.clear();
+    lookUp(
+        m_selectJob, [id, query](const Trace& source) { return query(source, id); },
+        [this, found](const Found& what) {
+            const auto waiting = m_onceSelected;
+            (this->*found)(what);
+            for (const auto next : waiting)
+                (this->*next)();
+        });
+}
+
 void ViewState::select(CallId id)
 {
-    attempt([&] {
-        m_selection = {.call = queryCall(trace(), id)};
-        m_detailsJob.start(
-            [source = trace(), id](const std::stop_token& stop) { return queryCallDetails(source, id, stop); },
-            [this](CallDetails details) {
-                m_selection.details = std::move(details);
-                emit selectionChanged();
-            });
-        emit selectionChanged();
-    });
+    selectOnceFound(id, queryCall, &ViewState::selectCall);
 }
 
 void ViewState::select(MessageId id)
 {
-    attempt([&] {
-        m_selection = {.message = queryMessage(trace(), id)};
-        m_detailsJob.cancel();
-        emit selectionChanged();
-    });
+    selectOnceFound(id, queryMessage, &ViewState::selectMessage);
+}
+
+void ViewState::selectCall(const Call& call)
+{
+    replaceSelection({.call = call});
+}
+
+void ViewState::selectMessage(const Message& message)
+{
+    replaceSelection({.message = message});
 }
 
 void ViewState::clearSelection()
 {
-    m_detailsJob.cancel();
-    m_selection = {};
+    replaceSelection({});
+}
+
+void ViewState::replaceSelection(Selection selection)
+{
+    for (Job* job : {&m_selectJob, &m_revealJob, &m_detailsJob})
+        job->cancel();
+    m_onceSelected.clear();
+    m_selection = std::move(selection);
+    if (m_selection.call) {
+        m_detailsJob.start([source = trace(), id = m_selection.call->id](
+                               const std::stop_token& stop) { return queryCallDetails(source, id, stop); },
+                           [this](CallDetails details) {
+                               m_selection.details = std::move(details);
+                               emit selectionChanged();
+                           });
+    }
     emit selectionChanged();
 }
 
@@ -190,14 +226,14 @@ void ViewState::selectNeighbour(bool next)
                           const std::stop_token& stop) { return queryNeighbourCall(source, id, next, *kept, stop); };
     const auto show = [this](const std::optional<Call>& call) {
         if (call) {
-            select(call->id);
+            selectCall(*call);
             revealSelection();
         } else if (m_selection.call && !m_selection.details) {
-            select(m_selection.call->id); // The search has displaced the query for them.
+            replaceSelection({.call = m_selection.call}); // The search has displaced the query for them.
         }
     };
     // Under a filter, the neighbour may be millions of records away.
-    if (filter().narrowsCalls())
+    if (filter().narrowsCalls() || trace().isRemote())
         m_detailsJob.start(find, show);
     else
         attempt([&] { show(find({})); });
@@ -205,6 +241,8 @@ void ViewState::selectNeighbour(bool next)
 
 void ViewState::revealSelection()
 {
+    if (m_selectJob.isBusy())
+        return m_onceSelected.push_back(&ViewState::revealSelection);
     const std::optional<TimeRange> target = m_selection.range();
     if (!target)
         return;
@@ -218,6 +256,8 @@ void ViewState::revealSelection()
 
 void ViewState::zoomToSelection()
 {
+    if (m_selectJob.isBusy())
+        return m_onceSelected.push_back(&ViewState::zoomToSelection);
     if (const std::optional<TimeRange> target = m_selection.range()) {
         const Nanoseconds margin = target->length() / 10;
         reveal({target->from - margin, target->to + margin});
@@ -227,19 +267,26 @@ void ViewState::zoomToSelection()
 void ViewState::reveal(TimeRange range)
 {
     const LaneId lane = m_selection.call ? m_selection.call->id.lane : LaneId{m_selection.message->id.sender};
-    std::shared_ptr<const Filter> next = m_filter;
-    attempt([&] {
-        next = share(m_selection.call ? widenedToShow(trace(), filter(), *m_selection.call)
-                                      : widenedToShow(trace(), filter(), *m_selection.message));
-    });
-    take({next == m_filter ? "Zoom" : "Reveal", clampRange(range, definitions().wholeRange()), next, m_annotations});
-    emit revealRequested(lane);
+    const auto arrive = [this, range, lane](const Filter& wider) {
+        const std::shared_ptr<const Filter> next = share(wider);
+        take(
+            {next == m_filter ? "Zoom" : "Reveal", clampRange(range, definitions().wholeRange()), next, m_annotations});
+        emit revealRequested(lane);
+    };
+    if (m_selection.call)
+        return attempt([&] { arrive(widenedToShow(trace(), filter(), *m_selection.call)); });
+    lookUp(
+        m_revealJob,
+        [kept = m_filter, message = *m_selection.message](const Trace& source) {
+            return widenedToShow(source, *kept, message);
+        },
+        arrive);
 }
 
-void ViewState::attempt(const std::function<void()>& queries)
+void ViewState::attempt(const std::function<void()>& action)
 {
     try {
-        queries();
+        action();
     } catch (const std::exception&) {
         emit failed(currentFailure());
     }

@@ -73,8 +73,11 @@ public:
     QString redoText() const { return canRedo() ? m_redo.back().text : QString(); }
     void forgetHistory();
 
+    /// For a remote trace these two take a moment, for which revealSelection() and zoomToSelection() wait.
     void select(CallId id);
     void select(MessageId id);
+    void selectCall(const Call& call);
+    void selectMessage(const Message& message);
     void clearSelection();
 
     /// Selects the call that is entered next, or the one before, in the selected call's row.
@@ -84,8 +87,26 @@ public:
     void revealSelection();
     void zoomToSelection();
 
-    /// Runs quick queries on this thread, and reports a failure instead of throwing it through Qt.
-    void attempt(const std::function<void()>& queries);
+    /// Reports a failure instead of throwing it through Qt.
+    void attempt(const std::function<void()>& action);
+
+    /// Answers an input with quick queries: calls done(work(trace)). That happens at once for a local trace. For a
+    /// remote one it happens through `job`, so `work` must own all that it uses.
+    template <class Work, class Done>
+    void lookUp(Job& job, Work work, Done done)
+    {
+        if (!trace().isRemote())
+            return attempt([&] { done(work(trace())); });
+        connect(&job, &Job::failed, this, &ViewState::failed, Qt::UniqueConnection);
+        job.start([source = trace(), work](const std::stop_token&) { return work(source); },
+                  [this, done](auto result) { attempt([&] { done(std::move(result)); }); });
+    }
+
+    /// How long a chart's query may go on after the next is due. See Job.
+    std::chrono::milliseconds queryGrace() const { return std::chrono::milliseconds(trace().isRemote() ? 400 : 60); }
+
+    /// Takes the next preview of a trace that is loading. A view of the whole run stays one.
+    void growTo(const Trace& preview);
 
 signals:
     void rangeChanged();
@@ -93,6 +114,7 @@ signals:
     void selectionChanged();
     void sceneChanged(); ///< The theme or the annotations.
     void annotationsChanged();
+    void traceGrown();
     void historyChanged();
     void instancesRequested(const QString& title, const warpline::InstanceFinder& find);
 
@@ -119,6 +141,10 @@ private:
     std::shared_ptr<const Filter> share(Filter filter) const;
     void reveal(TimeRange range);
 
+    template <class Id, class Found>
+    void selectOnceFound(Id id, Found (*query)(const Trace&, Id), void (ViewState::*found)(const Found&));
+    void replaceSelection(Selection selection);
+
     Scene m_scene;
     Scope m_scope;
     std::shared_ptr<const Filter> m_filter = std::make_shared<const Filter>(); ///< Equals that of the scope.
@@ -128,6 +154,9 @@ private:
     std::vector<Step> m_redo;
     QDeadlineTimer m_gesture;
     std::optional<Nanoseconds> m_pointerTime;
+    std::vector<void (ViewState::*)()> m_onceSelected; ///< What waits for m_selectJob.
+    Job m_selectJob{this};
+    Job m_revealJob{this};
     Job m_detailsJob{this};
 };
 

@@ -169,7 +169,7 @@ void FindingsPanel::analyse()
                 [this](Diagnosis diagnosis) {
                     m_diagnosis = std::move(diagnosis);
                     setPage(createFindingsPage(state(), *m_diagnosis,
-                                               [this](const Evidence& evidence) { showEvidence(evidence); }));
+                                               [this](const Evidence& evidence) { findEvidence(evidence); }));
                     showStatus();
                 });
     showStatus();
@@ -197,7 +197,7 @@ void FindingsPanel::showStatus()
         m_status->setText(m_diagnosis->findings.empty() ? "" : countText(m_diagnosis->findings.size(), "finding"));
     else
         m_status->setText(isBusy() ? "Analysing…" : "The analysis was stopped");
-    const bool whole = m_scope.range == state().definitions().wholeRange();
+    const bool whole = m_scope.range == TimeRange{{}, state().definitions().duration + Nanoseconds{1}};
     setNote((whole ? "whole run" : rangeText(m_scope.range)) + (m_scope.filter == Filter{} ? "" : " · filtered")
             + " · by time at stake");
 }
@@ -211,30 +211,35 @@ void FindingsPanel::setPage(QWidget* page)
     m_scrollArea->setWidget(page);
 }
 
-void FindingsPanel::showEvidence(const Evidence& evidence)
+void FindingsPanel::findEvidence(const Evidence& evidence)
+{
+    state().lookUp(
+        m_evidenceJob,
+        [id = evidence.call](const Trace& trace) { return id ? std::optional(queryCall(trace, *id)) : std::nullopt; },
+        [this, evidence](const std::optional<Call>& call) { showEvidence(evidence, call); });
+}
+
+void FindingsPanel::showEvidence(const Evidence& evidence, const std::optional<Call>& call)
 {
     const QScopedValueRollback showing(m_showingEvidence, true);
-    state().attempt([&] {
-        Filter filter = withRanksTogether(state().definitions(), state().filter(), evidence.ranks);
-        if (evidence.call)
-            filter = widenedToShow(state().trace(), filter, queryCall(state().trace(), *evidence.call));
-        state().restore({evidence.range, filter}, state().annotations(),
-                        filter == state().filter() ? "Zoom" : "Reveal");
+    Filter filter = withRanksTogether(state().definitions(), state().filter(), evidence.ranks);
+    if (call)
+        filter = widenedToShow(state().trace(), filter, *call);
+    state().restore({evidence.range, filter}, state().annotations(), filter == state().filter() ? "Zoom" : "Reveal");
 
-        // The last to be revealed is sure to be in sight.
-        const Definitions& definitions = state().definitions();
-        const LocationKind kind = evidence.call ? definitions[evidence.call->lane.location].kind : LocationKind::Thread;
-        for (const ProcessId rank : evidence.ranks) {
-            if (const std::optional<LaneId> lane = firstLaneOfRank(definitions, rank, kind))
-                emit state().revealRequested(*lane);
-        }
-        if (evidence.call) {
-            state().select(*evidence.call);
-            emit state().revealRequested(evidence.call->lane);
-        } else {
-            state().clearSelection();
-        }
-    });
+    // The last to be revealed is sure to be in sight.
+    const Definitions& definitions = state().definitions();
+    const LocationKind kind = evidence.call ? definitions[evidence.call->lane.location].kind : LocationKind::Thread;
+    for (const ProcessId rank : evidence.ranks) {
+        if (const std::optional<LaneId> lane = firstLaneOfRank(definitions, rank, kind))
+            emit state().revealRequested(*lane);
+    }
+    if (call) {
+        state().selectCall(*call);
+        emit state().revealRequested(call->id.lane);
+    } else {
+        state().clearSelection();
+    }
 }
 
 } // namespace warpline

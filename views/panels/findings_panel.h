@@ -35,7 +35,8 @@ private:
     void stop();
     void showStatus();
     void setPage(QWidget* page);
-    void showEvidence(const Evidence& evidence);
+    void findEvidence(const Evidence& evidence);
+    void showEvidence(const Evidence& evidence, const std::optional<Call>& call);
 
     QScrollArea* m_scrollArea;
     QLabel* m_status = nullptr;
@@ -50,6 +51,7 @@ private:
     bool m_showingEvidence = false;
     QTimer m_pause;
     QTimer m_ticks;
+    Job m_evidenceJob{this};
     Job m_job{this, {}, JobPriority::Low};
 };
 

@@ -1,6 +1,7 @@
 #include "views/panels/instance_model.h"
 
 #include "model/export/table_writer.h"
+#include "model/query/picks.h"
 #include "model/report/cells.h"
 #include "model/report/units.h"
 #include "views/core/text.h"
@@ -109,14 +110,12 @@ InstanceTable readInstanceTable(const Trace& trace, const Instances& instances, 
     InstanceTable table{.total = instances.total, .messagesOnly = std::ranges::all_of(instances.first, isMessage)};
     const std::vector<std::int64_t> places = alphabeticalPlaces(trace.definitions());
     table.rows.reserve(instances.first.size());
-    for (const Instance& instance : instances.first) {
-        throwIfStopped(stop);
-        if (isMessage(instance)) {
-            const Message message = queryMessage(trace, std::get<MessageId>(instance));
-            table.rows.push_back(messageInstanceRow(message, table.messagesOnly));
+    for (const std::variant<Call, Message>& what : queryInstances(trace, instances.first, stop)) {
+        if (const auto* message = std::get_if<Message>(&what)) {
+            table.rows.push_back(messageInstanceRow(*message, table.messagesOnly));
             continue;
         }
-        const Call call = queryCall(trace, std::get<CallId>(instance));
+        const auto& call = std::get<Call>(what);
         table.rows.push_back({call,
                               {places[indexOf(call.function)], instanceKey(indexOf(call.id.lane.location)),
                                call.start.count(), call.duration().count()}});

@@ -107,6 +107,12 @@ QSize SelectionPanel::sizeHint() const
 void SelectionPanel::refresh()
 {
     const Selection& selection = state().selection();
+    m_messageJob.cancel();
+    if (selection.message) {
+        return state().lookUp(
+            m_messageJob, [message = *selection.message](const Trace& trace) { return describe(trace, message); },
+            [this](const Description& description) { present(description, nullptr); });
+    }
     if (selection.call && !selection.details)
         return;
     Description description;
@@ -120,9 +126,12 @@ void SelectionPanel::refresh()
         const auto duration = std::ranges::find(description.lines, QString("Duration"), &DescriptionLine::label);
         description.lines.insert(duration + 1, waiting.begin(), waiting.end());
         source = sourceLineOf(description, state().definitions(), *selection.details);
-    } else if (selection.message) {
-        state().attempt([&] { description = describe(state().trace(), *selection.message); });
     }
+    present(description, source);
+}
+
+void SelectionPanel::present(const Description& description, const DescriptionLine* source)
+{
     setNote(description.kind);
     // The old page may hold the link that is being clicked.
     if (QWidget* old = m_scrollArea->takeWidget())

@@ -22,6 +22,7 @@ private:
     void followSelection();
     void requestWaits();
     void refresh();
+    void present(const Description& description, const DescriptionLine* source);
     QWidget* createPage(const Description& description, const DescriptionLine* source);
     void follow(const LinkTarget& target);
 
@@ -29,6 +30,7 @@ private:
     std::optional<CallId> m_followed;
     Following m_following;
     std::vector<DescriptionLine> m_waitLines;
+    Job m_messageJob{this};
     Job m_followingJob{this, {}, JobPriority::Low};
     Job m_waitsJob{this, {}, JobPriority::Low};
 };

@@ -118,7 +118,7 @@ void SearchSession::takeSteps()
         },
         [this](const SearchHit& hit) {
             m_hit = hit;
-            m_state.select(hit.call.id);
+            m_state.selectCall(hit.call);
             m_state.revealSelection();
             takeSteps();
             emit changed();

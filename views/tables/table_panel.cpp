@@ -186,10 +186,18 @@ void TablePanel::sortBy(int column)
 
 void TablePanel::markSelection(bool scroll)
 {
+    const std::shared_ptr<const SummaryTable> table = m_model.sorted().table;
+    m_markJob.cancel();
+    if (!table || !table->rowsOf || !state().selection().range())
+        return markRows({}, scroll);
+    state().lookUp(
+        m_markJob, [table, selection = state().selection()](const Trace&) { return table->rowsOf(selection); },
+        [this, scroll](const std::vector<std::size_t>& rows) { markRows(rows, scroll); });
+}
+
+void TablePanel::markRows(const std::vector<std::size_t>& rows, bool scroll)
+{
     const SortedTable& sorted = m_model.sorted();
-    std::vector<std::size_t> rows;
-    if (sorted.table && sorted.table->rowsOf)
-        state().attempt([&] { rows = sorted.table->rowsOf(state().selection()); });
     const QModelIndex current = m_view->currentIndex();
     const auto first = std::ranges::find_first_of(sorted.order, rows);
     if (first == sorted.order.end()) {

@@ -33,6 +33,7 @@ private:
     void fitColumns();
     void sortBy(int column);
     void markSelection(bool scroll);
+    void markRows(const std::vector<std::size_t>& rows, bool scroll);
 
     // In table_panel_input.cpp. Points are the viewport's.
     HeldRow rowAt(const QModelIndex& index) const { return {m_model.sorted().table, m_model.rowAt(index)}; }
@@ -48,6 +49,7 @@ private:
     TableModel m_model;
     QTableView* m_view;
     Job m_longestJob{this};
+    Job m_markJob{this};
 };
 
 } // namespace warpline

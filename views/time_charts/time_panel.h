@@ -1,6 +1,7 @@
 // The panel of a chart with a time axis. Its plot lines up with the timeline's, and answers the same gestures.
 #pragma once
 
+#include "views/core/measuring.h"
 #include "views/core/query_panel.h"
 #include "views/time_charts/time_picture.h"
 
@@ -56,8 +57,8 @@ private:
     void scrollToSelectedRow();
     void paintImage(QPainter& painter) const;
     void paintSpan(QPainter& painter, TimeRange span) const;
-    TimeHit hitAt(QPointF point) const;
-    Nanoseconds snappedTimeAt(QPointF point) const;
+    void withHitAt(Job& job, QPointF point, const std::function<void(const TimeHit&)>& use);
+    TimeSnap snapAt(QPointF point) const;
     void trackPointer(std::optional<QPointF> point);
     void click(QPointF point);
     void selectInstance(const Instance& instance);
@@ -77,10 +78,12 @@ private:
     Gesture m_gesture = Gesture::None;
     QPointF m_pressPoint;
     TimeRange m_pressRange;
-    Nanoseconds m_pressTime{};
+    TimeSnap m_press; ///< Its time, and the edges near it.
     int m_pressRow = 0;
     double m_wheelRows = 0; ///< What a touchpad has scrolled of the next row.
     std::optional<TimeRange> m_span; ///< Being zoomed to, or measured.
+    Job m_inputJob{this};
+    Job m_toolTipJob{this};
 };
 
 } // namespace warpline

@@ -8,8 +8,8 @@
 #include <QApplication>
 #include <QMenu>
 #include <QMouseEvent>
+#include <QPointer>
 #include <QScrollBar>
-#include <QToolTip>
 
 #include <cmath>
 
@@ -18,12 +18,15 @@ namespace warpline {
 bool TimePanel::event(QEvent* event)
 {
     if (event->type() == QEvent::ToolTip) {
-        const auto* help = static_cast<QHelpEvent*>(event);
-        const QPointF point = inPlot(help->pos());
-        const Marker* marker = point.y() < 0 && point.x() >= 0 ? markerAt(scene(), axis(), point.x()) : nullptr;
-        const QStringList lines = marker ? summarize(*marker) : hitAt(point).lines;
-        QToolTip::showText(help->globalPos(), lines.isEmpty() ? QString() : plainToolTip(lines), this,
-                           QRect(help->pos() - QPoint(3, 3), QSize(7, 7)));
+        const QPoint position = static_cast<QHelpEvent*>(event)->pos();
+        const QPointF point = inPlot(position);
+        const auto show = [this, position](const TimeHit& hit) {
+            showToolTipAt(position, hit.lines.isEmpty() ? QString() : plainToolTip(hit.lines));
+        };
+        if (const Marker* marker = point.y() < 0 && point.x() >= 0 ? markerAt(scene(), axis(), point.x()) : nullptr)
+            show({summarize(*marker)});
+        else
+            withHitAt(m_toolTipJob, point, show);
         return true;
     }
     if (event->type() == QEvent::NativeGesture) {
@@ -37,35 +40,35 @@ bool TimePanel::event(QEvent* event)
     return QueryPanel::event(event);
 }
 
-TimeHit TimePanel::hitAt(QPointF point) const
+void TimePanel::withHitAt(Job& job, QPointF point, const std::function<void(const TimeHit&)>& use)
 {
-    TimeHit hit;
     if (!m_picture || !m_picture->emptyReason.isEmpty())
-        return hit;
+        return use({});
     const TimeView& shown = m_picture->view;
     if (point.x() >= plot().width() || point.y() < 0 || point.y() >= shown.size.height())
-        return hit;
+        return use({});
     if (point.x() >= 0 && (shown.scope.range != state().range() || shown.size.width() != plot().width())) {
         const Nanoseconds time = axis().timeAt(point.x());
         if (!shown.scope.range.contains(time))
-            return hit;
+            return use({});
         point.setX(shown.axis().x(time));
     }
-    state().attempt([&] { hit = m_picture->hitAt(point); });
-    return hit;
+    state().lookUp(
+        job, [picture = m_picture, point](const Trace&) { return picture->hitAt(point); }, use);
 }
 
-Nanoseconds TimePanel::snappedTimeAt(QPointF point) const
+TimeSnap TimePanel::snapAt(QPointF point) const
 {
-    Nanoseconds time = axis().timeAt(point.x());
+    TimeSnap snap{axis().timeAt(point.x()), axis().span(6)};
     if (const auto lane = m_picture && m_picture->emptyReason.isEmpty() ? m_picture->laneAt(point.y()) : std::nullopt)
-        state().attempt([&] { time = queryNearestEdge(state().trace(), *lane, time, axis().span(6)).value_or(time); });
-    return time;
+        snap.lanes = {*lane};
+    return snap;
 }
 
 void TimePanel::trackPointer(std::optional<QPointF> point)
 {
     m_pointer = point;
+    m_toolTipJob.cancel();
     state().setPointerTime(point && point->x() >= 0 ? std::optional(axis().timeAt(point->x())) : std::nullopt);
     update(0, 0, width(), plot().top());
 }
@@ -80,7 +83,8 @@ void TimePanel::mousePressEvent(QMouseEvent* event)
     m_pressPoint = inPlot(event->position());
     m_pressRange = state().range();
     m_pressRow = m_scrollBar->value();
-    m_pressTime = axis().timeAt(m_pressPoint.x());
+    m_press = snapAt(m_pressPoint);
+    m_inputJob.cancel();
     if (std::exchange(m_gesture, Gesture::None) == Gesture::Zoom)
         m_span.reset();
     if (event->button() == Qt::MiddleButton) {
@@ -89,8 +93,6 @@ void TimePanel::mousePressEvent(QMouseEvent* event)
     } else if (event->button() == Qt::LeftButton) {
         m_span.reset();
         m_gesture = event->modifiers().testFlag(Qt::ShiftModifier) ? Gesture::Measure : Gesture::Click;
-        if (m_gesture == Gesture::Measure)
-            m_pressTime = snappedTimeAt(m_pressPoint);
     }
     update();
 }
@@ -102,10 +104,15 @@ void TimePanel::mouseMoveEvent(QMouseEvent* event)
     trackPointer(point);
     if (m_gesture == Gesture::Click && m_pressPoint.x() >= 0 && std::abs(moved.x()) >= 4)
         m_gesture = Gesture::Zoom;
-    if (m_gesture == Gesture::Zoom || m_gesture == Gesture::Measure) {
-        const Nanoseconds time = m_gesture == Gesture::Zoom ? axis().timeAt(point.x()) : snappedTimeAt(point);
-        m_span = TimeRange{std::min(m_pressTime, time), std::max(m_pressTime, time)};
+    const auto show = [this](TimeRange span) {
+        m_span = span;
         update();
+    };
+    if (m_gesture == Gesture::Zoom) {
+        const Nanoseconds time = axis().timeAt(point.x());
+        show({std::min(m_press.time, time), std::max(m_press.time, time)});
+    } else if (m_gesture == Gesture::Measure) {
+        measureBetween(state(), m_inputJob, m_press, snapAt(point), show);
     } else if (m_gesture == Gesture::Pan) {
         state().glideTo(shiftRange(m_pressRange, -axis().span(moved.x())));
         m_scrollBar->setValue(m_pressRow - qRound(moved.y() * m_scrollBar->pageStep() / plot().height()));
@@ -134,24 +141,31 @@ void TimePanel::selectInstance(const Instance& instance)
 
 void TimePanel::click(QPointF point)
 {
-    const TimeHit hit = hitAt(point);
-    if (hit.target)
-        selectInstance(*hit.target);
-    else if (hit.list)
-        state().showInstances(hit.listTitle, hit.list);
-    else
-        state().clearSelection();
+    withHitAt(m_inputJob, point, [this](const TimeHit& hit) {
+        if (hit.target)
+            selectInstance(*hit.target);
+        else if (hit.list)
+            state().showInstances(hit.listTitle, hit.list);
+        else
+            state().clearSelection();
+    });
 }
 
 void TimePanel::mouseDoubleClickEvent(QMouseEvent* event)
 {
-    const TimeHit hit = event->button() == Qt::LeftButton ? hitAt(inPlot(event->position())) : TimeHit{};
-    if (!hit.target) {
-        mousePressEvent(event);
+    mousePressEvent(event);
+    if (event->button() != Qt::LeftButton)
         return;
-    }
-    selectInstance(*hit.target);
-    state().zoomToSelection();
+    withHitAt(m_inputJob, m_pressPoint, [this](const TimeHit& hit) {
+        if (hit.target) {
+            m_gesture = Gesture::None;
+            selectInstance(*hit.target);
+            state().zoomToSelection();
+        }
+    });
+    // Or else the release would displace the lookup.
+    if (m_inputJob.isBusy())
+        m_gesture = Gesture::None;
 }
 
 void TimePanel::wheelEvent(QWheelEvent* event)
@@ -192,16 +206,25 @@ void TimePanel::keyPressEvent(QKeyEvent* event)
 
 void TimePanel::addActionsAt(QMenu& menu, QPoint position)
 {
-    const TimeHit hit = hitAt(inPlot(position));
-    if (hit.target) {
-        selectInstance(*hit.target);
-        const std::optional<Call>& call = state().selection().call;
-        menu.addAction(call ? "Zoom to This Call" : "Zoom to This Message", &state(), &ViewState::zoomToSelection);
-        if (call)
-            addCopyNameAction(menu, call->function);
-    }
-    if (hit.list)
-        menu.addAction("List Instances", this, [this, hit] { state().showInstances(hit.listTitle, hit.list); });
+    withHitAt(m_inputJob, inPlot(position), [this, open = QPointer(&menu)](const TimeHit& hit) {
+        if (hit.target)
+            selectInstance(*hit.target);
+        addActionsOnTop(open, [&] {
+            const bool call = hit.target && std::holds_alternative<CallId>(*hit.target);
+            if (hit.target)
+                open->addAction(call ? "Zoom to This Call" : "Zoom to This Message", &state(),
+                                &ViewState::zoomToSelection);
+            if (call) {
+                open->addAction("Copy Full Name", this, [this] {
+                    if (const std::optional<Call>& selected = state().selection().call)
+                        copyFullName(selected->function);
+                });
+            }
+            if (hit.list)
+                open->addAction("List Instances", this,
+                                [this, hit] { state().showInstances(hit.listTitle, hit.list); });
+        });
+    });
 }
 
 } // namespace warpline

@@ -1,6 +1,5 @@
 #include "views/timeline/counter_curves.h"
 
-#include "model/query/in_parallel.h"
 #include "model/report/units.h"
 #include "views/core/text.h"
 #include "views/timeline/frame.h"
@@ -64,25 +63,15 @@ std::vector<CounterCurve> queryCounterCurves(const Trace& trace, const TimelineV
             && view.top(*row) < view.size.height())
             sources[row].push_back(source);
     }
+    CounterRowsQuery query{{}, view.layers.counterMode, view.scope.range, view.size.width()};
     std::vector<CounterCurve> curves;
-    curves.reserve(sources.size());
-    for (const auto& [row, list] : sources)
-        curves.push_back({row, list.size(), std::vector<CounterPixel>(view.size.width())});
-    forEachInParallel(curves.size(), [&](std::size_t i) {
-        std::vector<CounterPixel>& pixels = curves[i].pixels;
-        std::vector<int> known(pixels.size());
-        for (const CounterSource& source : sources.at(curves[i].row)) {
-            const std::vector<CounterPixel> more
-                = queryCounterSeries(trace, source, view.layers.counterMode, view.scope.range, view.size.width(), stop);
-            for (std::size_t x = 0; x < more.size(); ++x) {
-                if (!more[x].known())
-                    continue;
-                const double mean = known[x]++ == 0 ? 0 : pixels[x].mean;
-                pixels[x] = {std::fmin(pixels[x].min, more[x].min), mean + (more[x].mean - mean) / known[x],
-                             std::fmax(pixels[x].max, more[x].max)};
-            }
-        }
-    });
+    for (const auto& [row, list] : sources) {
+        curves.push_back({row, list.size()});
+        query.rows.push_back(list);
+    }
+    std::vector<std::vector<CounterPixel>> rows = queryCounterRows(trace, query, stop);
+    for (std::size_t i = 0; i < curves.size(); ++i)
+        curves[i].pixels = std::move(rows[i]);
     return curves;
 }
 

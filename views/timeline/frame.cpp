@@ -6,6 +6,7 @@
 #include "views/core/text.h"
 
 #include <cmath>
+#include <future>
 #include <set>
 
 namespace warpline {
@@ -53,7 +54,8 @@ Band bandOf(const TimelineView& view, const Row& row)
     return {top, std::max(bottom - top, 1), std::max(pixel(view.ceiling(row)) - top, 0)};
 }
 
-void addRowPictures(TimelineFrame& frame, const Trace& trace, const std::stop_token& stop)
+/// Places the frame's bands and summaries, and returns the work that fills in the bands' pictures.
+std::function<void()> placeRows(TimelineFrame& frame, const Trace& trace, const std::stop_token& stop)
 {
     const TimelineView& view = frame.view;
     RowsQuery query{.range = view.scope.range, .width = view.deviceWidth(), .filter = view.scope.filter};
@@ -78,14 +80,16 @@ void addRowPictures(TimelineFrame& frame, const Trace& trace, const std::stop_to
         lanes += row.lanes.size();
     });
     query.coarse = lanes > coarseAboveRows;
-    frame.pictures = queryBlendedRows(trace, query, stop);
-
-    const auto kept = projected.empty() ? std::vector<bool>() : matchingFunctions(trace.definitions(), query.filter);
-    for (const auto& [band, row] : projected) {
-        throwIfStopped(stop);
-        if (query.rows[band].empty())
-            frame.pictures[band] = pictureProjections(trace, *row, view.scope, query.width, kept);
-    }
+    return [&frame, &trace, &stop, query = std::move(query), projected = std::move(projected)] {
+        frame.pictures = queryBlendedRows(trace, query, stop);
+        const auto kept
+            = projected.empty() ? std::vector<bool>() : matchingFunctions(trace.definitions(), query.filter);
+        for (const auto& [band, row] : projected) {
+            throwIfStopped(stop);
+            if (query.rows[band].empty())
+                frame.pictures[band] = pictureProjections(trace, *row, frame.view.scope, query.width, kept);
+        }
+    };
 }
 
 } // namespace
@@ -105,7 +109,7 @@ QString TimelineFrame::note() const
 QString TimelineFrame::emptyReason() const
 {
     const auto blank = [](const RowPicture& picture) { return picture.runs.empty() && picture.marks.empty(); };
-    const auto idle = [](const RowSummary& summary) { return summary.groups.empty(); };
+    const auto idle = [](const RowSummary& summary) { return summary.stack.groups.empty(); };
     if (!messages.lines.empty() || !curves.empty() || !std::ranges::all_of(pictures, blank)
         || !std::ranges::all_of(summaries, idle))
         return {};
@@ -119,18 +123,30 @@ QString TimelineFrame::emptyReason() const
 TimelineFrame queryFrame(const Trace& trace, const TimelineView& view, const std::stop_token& stop)
 {
     TimelineFrame frame{.view = view};
-    addRowPictures(frame, trace, stop);
-    fillRowSummaries(frame.summaries, trace, view, stop);
-    frame.curves = queryCounterCurves(trace, view, stop);
-    frame.marks = placeAnalysisMarks(trace, view, stop);
-    if (view.layers.messages && trace.definitions().messages > 0)
-        frame.messages
-            = queryMessageLines(trace, {view.scope, messageLineLimit(view), view.size.width() / 4 + 1}, stop);
-    if (view.layers.launches) {
-        const auto limit = static_cast<std::size_t>(view.size.width() / 12);
-        frame.launches
-            = queryKeptLaunchLinks(trace, visibleStreams(trace.definitions(), view), view.scope, limit, stop);
+    // Asked at the same time, a server's answers all take one round trip.
+    std::vector<std::future<void>> parts;
+    const auto ask = [&](std::function<void()> part) {
+        parts.push_back(std::async(trace.isRemote() ? std::launch::async : std::launch::deferred, std::move(part)));
+    };
+    ask(placeRows(frame, trace, stop));
+    ask([&] { fillRowSummaries(frame.summaries, trace, view, stop); });
+    ask([&] { frame.curves = queryCounterCurves(trace, view, stop); });
+    ask([&] { frame.marks = placeAnalysisMarks(trace, view, stop); });
+    if (view.layers.messages && trace.definitions().messages > 0) {
+        ask([&] {
+            frame.messages
+                = queryMessageLines(trace, {view.scope, messageLineLimit(view), view.size.width() / 4 + 1}, stop);
+        });
     }
+    if (view.layers.launches) {
+        ask([&] {
+            const auto limit = static_cast<std::size_t>(view.size.width() / 12);
+            frame.launches
+                = queryKeptLaunchLinks(trace, visibleStreams(trace.definitions(), view), view.scope, limit, stop);
+        });
+    }
+    for (std::future<void>& part : parts)
+        part.get();
     return frame;
 }
 

@@ -45,58 +45,26 @@ const Run* runShownAt(const TimelineFrame& frame, QPointF point)
     return nullptr;
 }
 
-/// A pixel that holds many calls shows the function that took most of it, so a few probes are likely to hit that.
-std::optional<Call> probePixel(const Trace& trace, const TimeAxis& axis, LaneId lane, double x,
-                               const std::function<bool(const Call&)>& wanted)
-{
-    constexpr int probes = 8;
-    for (int i = 0; i < probes; ++i) {
-        const auto call = queryCallAt(trace, lane, axis.timeAt(std::floor(x) + (i + 0.5) / probes));
-        if (call && wanted(*call))
-            return call;
-    }
-    return std::nullopt;
-}
-
-std::optional<Call> callNear(const Trace& trace, const TimelineView& view, const TimelineFrame& frame, QPointF point)
+CallPick callPickAt(const TimelineView& view, const TimelineFrame& frame, QPointF point)
 {
     const Row* row = view.rowAt(point.y());
     if (!row)
-        return std::nullopt;
-    // Of the lanes in a folded row, the user means the one that gave the pixel its colour.
+        return {};
     const Run* shown = runShownAt(frame, point);
-    const std::vector<bool> drawn = drawnFunctions(trace.definitions(), view.scope.filter);
-    const auto isDrawn = [&](const std::optional<Call>& call) {
-        return call && drawn[indexOf(call->function)] && view.scope.filter.duration.contains(call->duration());
-    };
-    const std::optional<Group> stacked = frame.view == view ? summaryGroupAt(frame, point) : std::nullopt;
-    const auto isMeant = [&](const Call& call) {
-        return stacked ? trace.definitions()[call.function].shownGroup() == stacked
-                       : shown && call.function == shown->function;
-    };
-    const Nanoseconds time = view.axis().timeAt(point.x());
-    std::optional<Call> found;
-    for (const LaneId lane : row->lanes) {
-        if (stacked || (shown && !shown->single)) {
-            const auto wanted = [&](const Call& call) { return isDrawn(call) && isMeant(call); };
-            if (const auto call = probePixel(trace, view.axis(), lane, point.x(), wanted))
-                return call;
-        }
-        auto call = queryCallAt(trace, lane, time, view.axis().span(pickPixels));
-        // A short call nearby is preferred, but the filter may hide it.
-        if (!isDrawn(call))
-            call = queryCallAt(trace, lane, time);
-        if (!isDrawn(call))
-            continue;
-        if (isMeant(*call))
-            return call;
-        if (!found)
-            found = call;
-    }
-    return found;
+    CallPick pick{.lanes = row->lanes,
+                  .filter = view.scope.filter,
+                  .time = view.axis().timeAt(point.x()),
+                  .tolerance = view.axis().span(pickPixels),
+                  .shownGroup = frame.view == view ? summaryGroupAt(frame, point) : std::nullopt,
+                  .shownFunction = shown ? shown->function : FunctionId::None};
+    // A pixel that holds many calls shows the function that took most of it, so a few probes are likely to hit that.
+    constexpr int probes = 8;
+    for (int i = 0; i < probes && (pick.shownGroup || (shown && !shown->single)); ++i)
+        pick.probes.push_back(view.axis().timeAt(std::floor(point.x()) + (i + 0.5) / probes));
+    return pick;
 }
 
-std::optional<ProjectedRange> projectionNear(const Trace& trace, const TimelineView& view, QPointF point)
+std::optional<ProjectedRange> projectionNear(const Definitions& definitions, const TimelineView& view, QPointF point)
 {
     const Row* row = view.rowAt(point.y());
     if (!row || !row->projected)
@@ -104,7 +72,7 @@ std::optional<ProjectedRange> projectionNear(const Trace& trace, const TimelineV
     const Nanoseconds time = view.axis().timeAt(point.x());
     const Nanoseconds reach = view.axis().span(pickPixels);
     const auto distance = [&](const ProjectedRange& span) { return std::max(span.start - time, time - span.end); };
-    const std::vector<bool> kept = matchingFunctions(trace.definitions(), view.scope.filter);
+    const std::vector<bool> kept = matchingFunctions(definitions, view.scope.filter);
     std::optional<ProjectedRange> nearest;
     for (const ProjectedRange& span : projectionsIn(*row->projected, {time - reach, time + reach})) {
         if ((!nearest || distance(span) < distance(*nearest)) && keepsProjection(span, view.scope.filter, kept))
@@ -115,42 +83,35 @@ std::optional<ProjectedRange> projectionNear(const Trace& trace, const TimelineV
 
 } // namespace
 
-Pick pickAt(const Trace& trace, const TimelineView& view, const TimelineFrame& frame, QPointF point)
+std::function<Pick(const Trace&)> pickAt(const Definitions& definitions, const TimelineView& view,
+                                         const TimelineFrame& frame, QPointF point)
 {
     if (!QRectF({}, view.size).contains(point))
-        return {};
-    const std::optional<ProjectedRange> projection = projectionNear(trace, view, point);
-    const std::optional<Call> call
-        = projection ? queryCall(trace, projection->host) : callNear(trace, view, frame, point);
-    // Thinned lines lie everywhere, and would leave no call to click on.
-    if (!call || !frame.thinned()) {
-        if (const std::optional<MessageId> message = messageNear(view, frame, point))
-            return {.message = message};
-    }
-    return {.call = call, .projection = projection};
+        return [](const Trace&) { return Pick{}; };
+    return [projection = projectionNear(definitions, view, point), near = callPickAt(view, frame, point),
+            message = messageNear(view, frame, point), thinned = frame.thinned()](const Trace& trace) -> Pick {
+        // Thinned lines lie everywhere, and would leave no call to click on.
+        if (!message || thinned) {
+            const auto call = projection ? queryCall(trace, projection->host) : queryPickedCall(trace, near);
+            if (call || !message)
+                return {.call = call, .projection = projection};
+        }
+        return {.message = queryMessage(trace, *message)};
+    };
 }
 
-Nanoseconds snappedTime(const Trace& trace, const TimelineView& view, QPointF point)
+TimeSnap snapAt(const TimelineView& view, QPointF point)
 {
-    const Nanoseconds time = view.axis().timeAt(point.x());
-    std::optional<Nanoseconds> nearest;
-    const Nanoseconds reach = view.axis().span(snapPixels);
-    const auto offer = [&](std::optional<Nanoseconds> edge) {
-        if (edge && abs(*edge - time) <= reach && (!nearest || abs(*edge - time) < abs(*nearest - time)))
-            nearest = edge;
-    };
+    TimeSnap snap{view.axis().timeAt(point.x()), view.axis().span(snapPixels)};
     const Row* row = view.rowAt(point.y());
-    if (!row)
-        return time;
-    for (const LaneId lane : row->lanes)
-        offer(queryNearestEdge(trace, lane, time, reach));
-    if (row->projected) {
-        for (const ProjectedRange& span : projectionsIn(*row->projected, {time - reach, time + reach})) {
-            offer(span.start);
-            offer(span.end);
-        }
+    if (row)
+        snap.lanes = row->lanes;
+    if (row && row->projected) {
+        const TimeRange near{snap.time - snap.tolerance, snap.time + snap.tolerance};
+        for (const ProjectedRange& span : projectionsIn(*row->projected, near))
+            snap.otherEdges.insert(snap.otherEdges.end(), {span.start, span.end});
     }
-    return nearest.value_or(time);
+    return snap;
 }
 
 } // namespace warpline

@@ -1,6 +1,7 @@
 // What a folded row shows: how many of its threads and streams are in each group, stacked, over time.
 #pragma once
 
+#include "model/query/row_stacks.h"
 #include "views/core/theme.h"
 #include "views/timeline/timeline_view.h"
 
@@ -13,11 +14,7 @@ struct TimelineFrame;
 struct RowSummary {
     const Row* row = nullptr;
     Band band;
-    std::vector<Group> groups; ///< From the bottom; only those that occur.
-    std::vector<std::vector<double>> loads; ///< For each group and each slice of the range, the lanes in it on average.
-
-    /// The full height stands for so many lanes, or for all that are busy where those are more.
-    double threads = 1;
+    RowStack stack;
 };
 
 /// Each comes with its row and band.
@@ -29,7 +26,9 @@ void paintRowSummaries(QPainter& painter, const Scene& scene, const TimelineFram
 /// The group whose colour is at `point`.
 std::optional<Group> summaryGroupAt(const TimelineFrame& frame, QPointF point);
 
-/// The figures under `point`, for a tooltip.
-QStringList describeSummaryAt(const Definitions& definitions, const TimelineFrame& frame, QPointF point);
+/// What a tooltip needs for the figures under `point`, if a folded row is there, and their text.
+std::optional<RowLoadsQuery> summarySliceQuery(const Definitions& definitions, const TimelineFrame& frame,
+                                               QPointF point);
+QStringList describeSummarySlice(const Trace& trace, const RowLoadsQuery& query);
 
 } // namespace warpline

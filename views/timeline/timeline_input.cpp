@@ -1,17 +1,12 @@
 // The timeline's answers to the mouse, the wheel and the touchpad. Keys that zoom and pan are the window's actions.
 #include "views/timeline/timeline_panel.h"
 
-#include "views/core/ruler.h"
-#include "views/core/text.h"
-#include "views/panels/description.h"
-#include "views/timeline/highlights.h"
-#include "views/timeline/picking.h"
+#include "views/core/measuring.h"
 #include "views/timeline/row_edits.h"
 
 #include <QApplication>
 #include <QMouseEvent>
 #include <QScrollBar>
-#include <QToolTip>
 
 #include <cmath>
 
@@ -20,10 +15,7 @@ namespace warpline {
 bool TimelinePanel::event(QEvent* event)
 {
     if (event->type() == QEvent::ToolTip) {
-        const auto* help = static_cast<QHelpEvent*>(event);
-        QString text;
-        state().attempt([&] { text = toolTipAt(inPlot(help->pos())); });
-        QToolTip::showText(help->globalPos(), text, this, QRect(help->pos() - QPoint(3, 3), QSize(7, 7)));
+        showToolTip(static_cast<QHelpEvent*>(event)->pos());
         return true;
     }
     if (event->type() == QEvent::NativeGesture) {
@@ -38,43 +30,6 @@ bool TimelinePanel::event(QEvent* event)
     return Panel::event(event);
 }
 
-QString TimelinePanel::toolTipAt(QPointF point) const
-{
-    const TimelineView now = view();
-    const Definitions& definitions = state().definitions();
-    if (point.x() < 0) {
-        const Row* row = now.rowAt(point.y());
-        if (row && row->projected)
-            return "The GPU work that was launched inside each NVTX range";
-        return row ? plainToolTip({row->label, row->note}) : QString();
-    }
-    if (point.y() < 0) {
-        if (const Marker* marker = markerAt(scene(), now.axis(), point.x()))
-            return plainToolTip(summarize(*marker));
-        return m_frame.thinned() ? "Too many messages to draw. The strip is stronger where more are sent." : "";
-    }
-    const Pick pick = pickAt(state().trace(), now, m_frame, point);
-    if (pick.message)
-        return plainToolTip(summarize(definitions, queryMessage(state().trace(), *pick.message)));
-    QStringList lines;
-    if (pick.call)
-        lines = summarize(definitions, *pick.call);
-    if (const auto& span = pick.projection) {
-        lines.insert(1,
-                     durationText(span->end - span->start) + " on this stream, from the first of "
-                         + countText(span->operations, "operation") + " to the last");
-        lines[2].prepend("On the host: ");
-    }
-    for (const CollectiveInstance& instance : m_instances) {
-        const auto picked = [&](const Participant& one) { return one.call == pick.call || one.startCall == pick.call; };
-        if (pick.call && std::ranges::any_of(instance.participants, picked))
-            lines << describeInstance(definitions, instance);
-    }
-    if (m_frame.view == now)
-        lines = describeCounterAt(m_frame, point) + describeSummaryAt(definitions, m_frame, point) + lines;
-    return plainToolTip(lines);
-}
-
 void TimelinePanel::trackPointer()
 {
     const bool onAxis = m_pointer && m_pointer->x() >= 0;
@@ -84,6 +39,7 @@ void TimelinePanel::trackPointer()
 
 void TimelinePanel::leaveEvent(QEvent*)
 {
+    m_toolTipJob.cancel();
     m_pointer.reset();
     trackPointer();
 }
@@ -93,7 +49,8 @@ void TimelinePanel::mousePressEvent(QMouseEvent* event)
     m_pressPoint = inPlot(event->position());
     m_pressRange = state().range();
     m_pressScroll = m_scrollBar->value();
-    m_pressTime = view().axis().timeAt(m_pressPoint.x());
+    m_press = snapAt(view(), m_pressPoint);
+    m_inputJob.cancel();
     m_gesture = Gesture::None;
     m_zoomSpan.reset();
     if (event->button() == Qt::MiddleButton) {
@@ -102,8 +59,6 @@ void TimelinePanel::mousePressEvent(QMouseEvent* event)
     } else if (event->button() == Qt::LeftButton) {
         m_measurement.reset();
         m_gesture = event->modifiers().testFlag(Qt::ShiftModifier) ? Gesture::Measure : Gesture::Click;
-        if (m_gesture == Gesture::Measure)
-            state().attempt([&] { m_pressTime = snappedTime(state().trace(), view(), m_pressPoint); });
     }
     update();
 }
@@ -113,9 +68,8 @@ void TimelinePanel::mouseMoveEvent(QMouseEvent* event)
     const QPointF point = inPlot(event->position());
     const QPointF moved = point - m_pressPoint;
     const TimelineView now = view();
-    const auto spanTo = [&](Nanoseconds time) {
-        return TimeRange{std::min(m_pressTime, time), std::max(m_pressTime, time)};
-    };
+    const Nanoseconds time = now.axis().timeAt(point.x());
+    m_toolTipJob.cancel();
     m_pointer = point;
     trackPointer();
     if (m_gesture == Gesture::Click && m_pressPoint.x() >= 0 && std::abs(moved.x()) >= 4)
@@ -129,12 +83,14 @@ void TimelinePanel::mouseMoveEvent(QMouseEvent* event)
 
     switch (m_gesture) {
     case Gesture::Zoom:
-        m_zoomSpan = spanTo(now.axis().timeAt(point.x()));
+        m_zoomSpan = TimeRange{std::min(m_press.time, time), std::max(m_press.time, time)};
         update();
         break;
     case Gesture::Measure:
-        state().attempt([&] { m_measurement = spanTo(snappedTime(state().trace(), now, point)); });
-        update();
+        measureBetween(state(), m_inputJob, m_press, snapAt(now, point), [this](TimeRange span) {
+            m_measurement = span;
+            update();
+        });
         break;
     case Gesture::Pan:
         state().glideTo(shiftRange(m_pressRange, -now.axis().span(moved.x())));
@@ -165,7 +121,7 @@ void TimelinePanel::mouseReleaseEvent(QMouseEvent* event)
     if (span && std::abs(inPlot(event->position()).x() - m_pressPoint.x()) >= 4)
         state().zoomTo(*span);
     else if (gesture == Gesture::Click)
-        click(m_pressPoint);
+        click(m_pressPoint, false);
     else if (gesture == Gesture::MoveRow)
         dropRow(inPlot(event->position()).y());
     if (gesture == Gesture::Pan || gesture == Gesture::MoveRow)
@@ -173,21 +129,28 @@ void TimelinePanel::mouseReleaseEvent(QMouseEvent* event)
     update();
 }
 
-void TimelinePanel::click(QPointF point)
+void TimelinePanel::click(QPointF point, bool zoom)
 {
     const TimelineView now = view();
-    Pick pick;
-    state().attempt([&] { pick = pickAt(state().trace(), now, m_frame, point); });
     const Row* row = now.rowAt(point.y());
-    if (pick.message) {
-        state().select(*pick.message);
-    } else if (pick.call) {
-        state().select(pick.call->id);
-    } else if (row && row->foldable && (point.x() < 0 || row->isHeading())) {
-        editRows([&](RowOptions& rows) { setFolded(rows, RowNames(state().definitions()), row->key, !row->folded); });
-    } else {
-        state().clearSelection();
-    }
+    const auto fold = row && row->foldable && (point.x() < 0 || row->isHeading())
+        ? std::optional(std::pair(row->key, !row->folded))
+        : std::nullopt;
+    state().lookUp(m_inputJob, pickAt(state().definitions(), now, m_frame, point),
+                   [this, fold, zoom](const Pick& pick) {
+                       if (pick.message)
+                           state().selectMessage(*pick.message);
+                       else if (pick.call)
+                           state().selectCall(*pick.call);
+                       else if (fold)
+                           editRows([&](RowOptions& rows) {
+                               setFolded(rows, RowNames(state().definitions()), fold->first, fold->second);
+                           });
+                       else
+                           state().clearSelection();
+                       if (zoom)
+                           state().zoomToSelection();
+                   });
 }
 
 void TimelinePanel::mouseDoubleClickEvent(QMouseEvent* event)
@@ -198,8 +161,7 @@ void TimelinePanel::mouseDoubleClickEvent(QMouseEvent* event)
         mousePressEvent(event);
         return;
     }
-    click(point);
-    state().zoomToSelection();
+    click(point, true);
 }
 
 void TimelinePanel::wheelEvent(QWheelEvent* event)

@@ -3,10 +3,10 @@
 
 #include "views/core/text.h"
 #include "views/timeline/highlights.h"
-#include "views/timeline/picking.h"
 #include "views/timeline/row_edits.h"
 
 #include <QMenu>
+#include <QPointer>
 #include <QToolButton>
 
 namespace warpline {
@@ -107,13 +107,13 @@ void TimelinePanel::fillHiddenMenu(QMenu& menu)
 void TimelinePanel::addActionsAt(QMenu& menu, QPoint position)
 {
     const TimelineView now = view();
-    Pick pick;
-    state().attempt([&] { pick = pickAt(state().trace(), now, m_frame, inPlot(position)); });
-    if (pick.call) {
-        state().select(pick.call->id);
-        addCallActions(menu, *pick.call);
-        menu.addSeparator();
-    }
+    state().lookUp(m_inputJob, pickAt(state().definitions(), now, m_frame, inPlot(position)),
+                   [this, open = QPointer(&menu)](const Pick& pick) {
+                       if (!pick.call)
+                           return;
+                       state().selectCall(*pick.call);
+                       addActionsOnTop(open, [&] { addCallActions(*open, *pick.call); });
+                   });
     if (const Row* row = now.rowAt(inPlot(position).y()))
         addRowActions(menu, now.layout, ownerOf(*row));
 }

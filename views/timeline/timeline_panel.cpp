@@ -50,6 +50,11 @@ TimelinePanel::TimelinePanel(ViewState& state)
         requestFacts();
         layOutRows();
     });
+    connect(&state, &ViewState::traceGrown, this, [this] {
+        m_facts = {};
+        m_gutter = gutterWidth(scene());
+        layOutRows();
+    });
     connect(&state, &ViewState::sceneChanged, this, [this] {
         m_legend = groupsInUse(scene().definitions());
         m_requested = {};
@@ -139,7 +144,8 @@ void TimelinePanel::followSelection()
     update();
     const std::optional<Call>& call = state().selection().call;
     const std::optional<CallId> id = call ? std::optional(call->id) : std::nullopt;
-    if (std::exchange(m_selected, id) == id)
+    // While a trace loads, the other ranks of a collective or a wait may be missing.
+    if (std::exchange(m_selected, id) == id || state().definitions().loading)
         return;
     m_instances.clear();
     m_instancesJob.cancel();

@@ -6,7 +6,7 @@
 #include "model/query/launched_work.h"
 #include "model/query/participants.h"
 #include "views/core/panel.h"
-#include "views/timeline/frame.h"
+#include "views/timeline/picking.h"
 
 #include <QImage>
 
@@ -97,9 +97,11 @@ private:
     void paintSpan(QPainter& painter, const TimelineView& now, TimeRange span) const;
 
     QPointF inPlot(QPointF position) const { return position - plot().topLeft(); }
-    void click(QPointF point);
+    void click(QPointF point, bool zoom);
     void trackPointer();
-    QString toolTipAt(QPointF point) const;
+    void showToolTip(QPoint position);
+    QString toolTipOutsidePlot(QPointF point) const;
+    QStringList describePick(const Pick& pick) const;
 
     RowOptions m_rowOptions;
     TimelineLayers m_layers;
@@ -125,7 +127,7 @@ private:
     QPointF m_pressPoint;
     TimeRange m_pressRange;
     int m_pressScroll = 0;
-    Nanoseconds m_pressTime{};
+    TimeSnap m_press; ///< Its time, and the edges near it.
     const Row* m_draggedRow = nullptr; ///< Only during Gesture::MoveRow, which a new layout ends.
     std::optional<QPointF> m_pointer;
     std::optional<TimeRange> m_zoomSpan;
@@ -133,7 +135,9 @@ private:
 
     QTimer m_sortPause;
     QTimer m_progressTicks;
-    Job m_job{this, std::chrono::milliseconds(60)};
+    Job m_job{this, state().queryGrace()};
+    Job m_inputJob{this};
+    Job m_toolTipJob{this};
     Job m_factsJob{this, {}, JobPriority::Low};
     Job m_instancesJob{this, {}, JobPriority::Low};
     Job m_analysesJob{this, {}, JobPriority::Low};

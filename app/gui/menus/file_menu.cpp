@@ -20,6 +20,8 @@ void MainWindow::addFileMenu()
     QMenu* menu = menuBar()->addMenu("&File");
     addTool(menu->addAction("&Open…", QKeySequence::Open, this, [this] { chooseTrace(false); }), "Open");
     menu->addAction("Open &Folder…", Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, [this] { chooseTrace(true); });
+    menu->addAction("Open a Par&t…", this, &MainWindow::choosePart);
+    menu->addAction("Open Re&mote…", Qt::CTRL | Qt::ALT | Qt::Key_O, this, &MainWindow::chooseRemoteTrace);
     QMenu* recent = menu->addMenu("Open &Recent");
     connect(menu, &QMenu::aboutToShow, this, [this, recent] {
         recent->clear();

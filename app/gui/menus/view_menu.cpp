@@ -1,6 +1,7 @@
 #include "app/gui/main_window.h"
 #include "app/gui/settings.h"
 #include "app/gui/workspace.h"
+#include "app/gui/zoom_keys.h"
 
 #include <QActionGroup>
 #include <QMenuBar>
@@ -19,13 +20,10 @@ bool hasSelection(const ViewState& state)
 void MainWindow::addViewMenu()
 {
     QMenu* menu = menuBar()->addMenu("&View");
-    addTraceAction(menu, "Zoom &In", {Qt::Key_W, Qt::Key_Plus}, [](ViewState& state) { state.zoomBy(0.7); });
-    addTraceAction(menu, "Zoom &Out", {Qt::Key_S, Qt::Key_Minus}, [](ViewState& state) { state.zoomBy(1 / 0.7); });
-    addTraceAction(menu, "Pan &Left", {Qt::Key_A}, [](ViewState& state) { state.panBy(-0.15); });
-    addTraceAction(menu, "Pan &Right", {Qt::Key_D}, [](ViewState& state) { state.panBy(0.15); });
+    for (const ZoomKey& key : zoomKeys())
+        addTraceAction(menu, key.text, key.keys, key.run);
+    addTool(menu->actions().back(), "Fit");
     addTraceAction(menu, "Zoom to &Selection", {Qt::Key_F}, &ViewState::zoomToSelection, hasSelection);
-    const auto fit = [](ViewState& state) { state.zoomTo(state.definitions().wholeRange()); };
-    addTool(addTraceAction(menu, "&Whole Trace", {Qt::Key_Home}, fit), "Fit");
     menu->addSeparator();
     addAlignAction(menu);
     menu->addSeparator();
