@@ -49,6 +49,7 @@
 #include "model/query/traffic.h"
 #include "model/query/transfer_classes.h"
 #include "model/remote/query_coding.h"
+#include "model/remote/spared_rows.h"
 
 #include <fmt/core.h>
 
@@ -134,6 +135,7 @@ std::span<const ListedQuery> listedQueries()
         FOR_CLIENTS(querySampledLines),
         FOR_CLIENTS(queryShownOverview),
         FOR_CLIENTS(querySnappedTime),
+        FOR_CLIENTS(querySparedRows),
         FOR_CLIENTS(queryTimeInside),
         FOR_CLIENTS(queryTraffic),
         FOR_CLIENTS(queryTrafficInstances),

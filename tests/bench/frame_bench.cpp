@@ -59,7 +59,8 @@ void registerFrameBenchmarks(const std::string& label, const Trace& trace, int r
     QFont font;
     font.setPixelSize(12);
     const Scene scene(trace, {}, font);
-    TimelineView view{.scope = {.filter = firstRanks(trace.definitions(), rows)}, .size = frameSize};
+    TimelineView view{
+        .scope = {.filter = firstRanks(trace.definitions(), rows)}, .size = frameSize, .sparesLink = trace.isRemote()};
     view.layout = std::make_shared<RowLayout>(trace.definitions(), view.scope.filter, options);
     view.rowHeight = std::min(frameSize.height() / std::max(view.layout->height(), 1.0), 2.0 * scene.line());
     for (const int zoom : {1, 3, 10, 30, 100, 300, 1'000, 3'000, 10'000, 100'000, 1'000'000}) {

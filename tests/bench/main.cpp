@@ -19,8 +19,9 @@ namespace {
 void printBenchUsage()
 {
     fmt::print("Usage: ./dev bench [--events=N] [--extremes] [--kineto=BYTES] [--values=BYTES] [--recording]\n"
-               "                   [TRACE...] [OPTIONS]\n\n"
+               "                   [--into=FOLDER] [TRACE...] [OPTIONS]\n\n"
                "Without a TRACE it generates three in $TMPDIR, of N events each; the default is 1e7.\n"
+               "With --into they go to that folder, and stay.\n"
                "With --extremes they are of one location, 100,000 locations, 100,000 functions and a depth of 10,000.\n"
                "With --kineto it generates PyTorch traces of BYTES and of a tenth of that, and only opens them.\n"
                "With --values it generates captures of BYTES each, and only compares them.\n"
@@ -69,6 +70,7 @@ void runBenchmarks(const std::vector<std::string>& arguments)
     std::uint64_t valueBytes = 0;
     bool onlyRecording = false;
     bool extremes = false;
+    std::filesystem::path into;
     std::vector<std::filesystem::path> traces;
     for (const std::string& argument : arguments) {
         if (argument.starts_with("--events="))
@@ -77,6 +79,8 @@ void runBenchmarks(const std::vector<std::string>& arguments)
             kinetoBytes = std::max<std::uint64_t>(numberInOption(argument), 10'000'000);
         else if (argument.starts_with("--values="))
             valueBytes = std::max<std::uint64_t>(numberInOption(argument), 10'000'000);
+        else if (argument.starts_with("--into="))
+            into = argument.substr(argument.find('=') + 1);
         else if (argument == "--extremes")
             extremes = true;
         else if (argument == "--recording")
@@ -89,15 +93,16 @@ void runBenchmarks(const std::vector<std::string>& arguments)
     if (events < 10'000)
         throw Error("--events takes a number of at least 1e4.");
 
-    const test::ScratchFolder folder;
+    const test::ScratchFolder scratch;
+    const std::filesystem::path folder = into.empty() ? scratch.path() : into;
     const test::ScratchCache cache;
     if (valueBytes > 0) {
         // Some register themselves, and would count towards the peak memory.
         benchmark::ClearRegisteredBenchmarks();
-        registerValueBenchmarks(folder.path(), valueBytes);
+        registerValueBenchmarks(folder, valueBytes);
     }
     if (onlyRecording || (traces.empty() && kinetoBytes == 0 && valueBytes == 0 && !extremes))
-        registerRecordingBenchmarks(folder.path());
+        registerRecordingBenchmarks(folder);
     if (kinetoBytes > 0) {
         for (const std::uint64_t bytes : {kinetoBytes / 10, kinetoBytes}) {
             const std::string label = fmt::format("kineto-{}MB", bytes / 1'000'000);
@@ -109,7 +114,7 @@ void runBenchmarks(const std::vector<std::string>& arguments)
         fmt::print(stderr, "Generating five traces of {} events\n", events);
         writeStencilTrace(traces.emplace_back(folder / "stencil-1"), 1, events);
         writeBurstyTrace(traces.emplace_back(folder / "bursty-1"), 1, events);
-        writeStencilTrace(traces.emplace_back(folder / "locations"), 100'000, events);
+        writeWideTrace(traces.emplace_back(folder / "locations"), 100'000, events);
         writeBurstyTrace(traces.emplace_back(folder / "functions"), 16, events, 100'000);
         writeDeepTrace(traces.emplace_back(folder / "deep"), 16, events, 10'000);
     } else if (traces.empty() && !onlyRecording && valueBytes == 0) {

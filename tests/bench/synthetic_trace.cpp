@@ -141,4 +141,55 @@ void writeDeepTrace(const std::filesystem::path& folder, std::uint32_t ranks, st
     });
 }
 
+void writeWideTrace(const std::filesystem::path& folder, std::uint32_t ranks, std::uint64_t events)
+{
+    OTF2_Archive* archive = OTF2_Archive_Open(folder.c_str(), "traces", OTF2_FILEMODE_WRITE, 1 << 20, 4 << 20,
+                                              OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE);
+    const OTF2_FlushCallbacks flushing{[](auto...) -> OTF2_FlushType { return OTF2_FLUSH; }, nullptr};
+    OTF2_Archive_SetFlushCallbacks(archive, &flushing, nullptr);
+    OTF2_Archive_SetSerialCollectiveCallbacks(archive);
+    OTF2_Archive_OpenEvtFiles(archive);
+    SyntheticRank first{0, OTF2_Archive_GetEvtWriter(archive, 0)};
+    const std::uint64_t steps = std::max<std::uint64_t>(events / ranks / 6, 1);
+    for (std::uint64_t step = 0; step < steps; ++step) {
+        first.enter(100, 0);
+        first.leave(50'000);
+        first.enter(100, 1);
+        OTF2_EvtWriter_MpiCollectiveBegin(first.out, nullptr, first.now);
+        OTF2_EvtWriter_MpiCollectiveEnd(first.out, nullptr, first.after(9000), OTF2_COLLECTIVE_OP_ALLREDUCE,
+                                        syntheticWorld, OTF2_UNDEFINED_UINT32, 8, 8);
+        first.leave(100);
+    }
+    OTF2_Archive_CloseEvtWriter(archive, first.out);
+    OTF2_Archive_CloseEvtFiles(archive);
+
+    OTF2_GlobalDefWriter* out = OTF2_Archive_GetGlobalDefWriter(archive);
+    OTF2_GlobalDefWriter_WriteClockProperties(out, 1'000'000'000, 0, first.now, OTF2_UNDEFINED_TIMESTAMP);
+    enum Text : std::uint8_t { Compute, Allreduce, Nothing, Thread, World };
+    OTF2_StringRef text = 0;
+    for (const char* name : {"compute", "MPI_Allreduce", "", "Master thread", "MPI_COMM_WORLD"})
+        OTF2_GlobalDefWriter_WriteString(out, text++, name);
+    for (const Text name : {Compute, Allreduce}) {
+        OTF2_GlobalDefWriter_WriteRegion(out, name, name, name, Nothing, OTF2_REGION_ROLE_FUNCTION,
+                                         name == Compute ? OTF2_PARADIGM_USER : OTF2_PARADIGM_MPI,
+                                         OTF2_REGION_FLAG_NONE, Nothing, 0, 0);
+    }
+    OTF2_GlobalDefWriter_WriteSystemTreeNode(out, 0, Nothing, Nothing, OTF2_UNDEFINED_SYSTEM_TREE_NODE);
+    std::vector<std::uint64_t> world;
+    for (std::uint32_t rank = 0; rank < ranks; ++rank) {
+        OTF2_GlobalDefWriter_WriteLocationGroup(out, rank, Nothing, OTF2_LOCATION_GROUP_TYPE_PROCESS, 0,
+                                                OTF2_UNDEFINED_LOCATION_GROUP);
+        OTF2_GlobalDefWriter_WriteLocation(out, world.emplace_back(rank), Thread, OTF2_LOCATION_TYPE_CPU_THREAD,
+                                           6 * steps, rank);
+        if (rank > 0)
+            copy_file(folder / "traces/0.evt", folder / fmt::format("traces/{}.evt", rank));
+    }
+    for (const OTF2_GroupType type : {OTF2_GROUP_TYPE_COMM_LOCATIONS, OTF2_GROUP_TYPE_COMM_GROUP}) {
+        OTF2_GlobalDefWriter_WriteGroup(out, type == OTF2_GROUP_TYPE_COMM_GROUP, Nothing, type, OTF2_PARADIGM_MPI,
+                                        OTF2_GROUP_FLAG_NONE, ranks, world.data());
+    }
+    OTF2_GlobalDefWriter_WriteComm(out, syntheticWorld, World, 1, OTF2_UNDEFINED_COMM, OTF2_COMM_FLAG_NONE);
+    OTF2_Archive_Close(archive);
+}
+
 } // namespace warpline::bench

@@ -45,6 +45,7 @@
 #include "model/query/traffic.h"
 #include "model/query/transfer_classes.h"
 #include "model/remote/query_list.h"
+#include "model/remote/spared_rows.h"
 
 namespace warpline::test {
 namespace {
@@ -153,6 +154,7 @@ void askForPictures(const Trace& trace, const Scope& scope, const NamedCounter& 
         }
     }
     queryBlendedRows(trace, {scope.range, width, rows, scope.filter});
+    querySparedRows(trace, {scope.range, width, rows, scope.filter}, 400);
     queryRowLoads(trace, {slices, scope.filter, groups, rows});
     queryRowStacks(trace, {{slices, scope.filter, groups, rows}, std::vector(rows.size(), 18)});
     queryGroupLoad(trace, slices, scope.filter, groups);

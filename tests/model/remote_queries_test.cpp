@@ -1,13 +1,16 @@
 // Every query that travels: over shards beside one index, and with damaged arguments.
+#include "model/query/blended_rows.h"
 #include "model/query/collective_batches.h"
 #include "model/remote/linked_peers.h"
 #include "model/remote/query_list.h"
 #include "model/remote/session.h"
+#include "model/remote/spared_rows.h"
 #include "tests/model/every_query.h"
 #include "tests/model/random_trace.h"
 #include "tests/support/compare.h"
 #include "tests/support/mutation.h"
 #include "tests/support/scratch.h"
+#include "tests/support/served.h"
 #include "tests/support/suite.h"
 
 #include <set>
@@ -77,6 +80,28 @@ private slots:
                     QVERIFY2(answerTo(request, sharded) == answerTo(request, m_trace),
                              fmt::format("{} over {} in {}", request.query, members, describe(scope)).c_str());
                 }
+            }
+        }
+    }
+
+    void crowdedRowsGetWiderPixelsUntilTheyFit()
+    {
+        RowsQuery query{m_trace.definitions().wholeRange(), 1200};
+        for (const TrueLane& lane : m_truth.lanes)
+            query.rows.push_back({lane.id});
+        QCOMPARE(querySparedRows(m_trace, query, mostRowBytesOfAFrame).step, 1);
+        LocalServer server(m_trace);
+        const Trace remote = server.connect();
+        const std::uint64_t before = remote.linkState().bytesMoved;
+        const SparedRows spared = querySparedRows(remote, query, 2000);
+        QVERIFY(spared.step > 1 && remote.linkState().bytesMoved - before < 2400);
+        query.width /= spared.step;
+        const auto coarse = queryBlendedRows(m_trace, query);
+        for (std::size_t row = 0; row < coarse.size(); ++row) {
+            QCOMPARE(spared.pictures[row].runs.size(), coarse[row].runs.size());
+            for (std::size_t i = 0; i < coarse[row].runs.size(); ++i) {
+                QCOMPARE(spared.pictures[row].runs[i].x, coarse[row].runs[i].x * 1200 / query.width);
+                QCOMPARE(spared.pictures[row].runs[i].function, coarse[row].runs[i].function);
             }
         }
     }

@@ -41,6 +41,12 @@ public:
             return;
         }
         layOut(locations);
+        if (scene.trace.isRemote() && !view.fitted) {
+            // Cells travel as exact figures, so a frame can afford only so many.
+            const auto slices
+                = std::min(m_query.slices.size(), std::max<std::size_t>(24'000 / m_query.rows.size(), 32));
+            m_query.slices = {view.scope.range, static_cast<int>(slices)};
+        }
         m_cells = queryQuantity(scene.trace, m_query, stop);
         fitScale();
     }

@@ -2,6 +2,7 @@
 
 #include "model/query/blended_rows.h"
 #include "model/query/kept_calls.h"
+#include "model/remote/spared_rows.h"
 #include "model/report/units.h"
 #include "views/core/text.h"
 
@@ -81,7 +82,10 @@ std::function<void()> placeRows(TimelineFrame& frame, const Trace& trace, const 
     });
     query.coarse = lanes > coarseAboveRows;
     return [&frame, &trace, &stop, query = std::move(query), projected = std::move(projected)] {
-        frame.pictures = queryBlendedRows(trace, query, stop);
+        SparedRows rows = frame.view.sparesLink ? querySparedRows(trace, query, mostRowBytesOfAFrame, stop)
+                                                : SparedRows{queryBlendedRows(trace, query, stop)};
+        frame.pictures = std::move(rows.pictures);
+        frame.pixelStep = rows.step;
         const auto kept
             = projected.empty() ? std::vector<bool>() : matchingFunctions(trace.definitions(), query.filter);
         for (const auto& [band, row] : projected) {
@@ -101,6 +105,8 @@ QString TimelineFrame::note() const
         const std::string shown = thinned() ? formatCount(messages.lines.size()) + " of " : "";
         parts << QString::fromStdString(shown) + countText(messages.total, "message");
     }
+    if (pixelStep > 1)
+        parts << QString("in steps of %1 pixels, to spare the link").arg(pixelStep);
     parts << marks.notes << view.layout->notes() << counterCurveNote(*this);
     parts.removeAll(QString());
     return parts.join(" · ");

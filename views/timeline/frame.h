@@ -14,6 +14,7 @@ struct TimelineFrame {
     TimelineView view;
     std::vector<Band> bands;
     std::vector<RowPicture> pictures; ///< One for each band.
+    int pixelStep = 1; ///< See SparedRows.
     std::vector<RowSummary> summaries; ///< Of the folded rows, which then have no picture.
     std::vector<CounterCurve> curves;
     MessageLines messages;

@@ -80,7 +80,8 @@ TimelineView TimelinePanel::view() const
                      .scale = devicePixelRatioF(),
                      .scroll = static_cast<double>(m_scrollBar->value()),
                      .layers = m_layers,
-                     .analyses = m_analyses};
+                     .analyses = m_analyses,
+                     .sparesLink = state().trace().isRemote()};
     now.sizeRows(scene().line(), m_rowOptions.fit, 3.0 * scene().line());
     return now;
 }

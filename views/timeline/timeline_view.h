@@ -37,6 +37,7 @@ struct TimelineView {
     double scroll = 0;
     TimelineLayers layers;
     TimelineAnalyses analyses;
+    bool sparesLink = false; ///< Crowded rows may then come in wider pixels.
 
     /// Sets both heights, for text of `line` pixels. Pinned rows stay readable even where the others are fitted in.
     void sizeRows(int line, bool fit, double tallest);

@@ -22,6 +22,12 @@ bool ChunkReader::next(std::size_t atMost)
     m_size = m_file->read(m_offset, {m_buffer.data(), wanted});
     std::fill_n(m_buffer.data() + m_size, padding, endOfChunk);
     m_offset += m_chunkBytes;
+    if (m_forgets) {
+        // Back past the chunk's start, since the cache drops only whole runs of pages.
+        const std::uint64_t span = std::min(m_offset, m_chunkBytes + (std::uint64_t{2} << 20));
+        ::posix_fadvise(m_file->descriptor(), static_cast<off_t>(m_offset - span), static_cast<off_t>(span),
+                        POSIX_FADV_DONTNEED);
+    }
     return true;
 }
 

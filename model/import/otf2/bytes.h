@@ -74,6 +74,9 @@ public:
     /// Makes that chunk the next.
     void seek(std::uint64_t chunk) { m_offset = chunk * m_chunkBytes; }
 
+    /// From now on, what has been read leaves the page cache.
+    void forgetBehind() { m_forgets = true; }
+
     bool hasHeader() const;
     bool isPaddedFrom(const std::uint8_t* at) const;
     /// Whether what follows an end-of-file mark, from `at` on, shows the mark to be the real one.
@@ -90,6 +93,7 @@ private:
     std::uint64_t m_chunkBytes;
     std::uint64_t m_offset = 0;
     std::size_t m_size = 0;
+    bool m_forgets = false;
     std::vector<std::uint8_t> m_buffer;
 };
 

@@ -15,6 +15,11 @@ public:
 
     bool isOpen() const { return m_chunk.has_value(); }
     void readDefinitions();
+    void forgetBehind()
+    {
+        if (m_chunk)
+            m_chunk->forgetBehind();
+    }
 
     /// Returns whether more follows. The file is closed after its last chunk.
     template <class Handler>

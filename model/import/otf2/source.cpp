@@ -8,6 +8,7 @@
 
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
+#include <unistd.h>
 
 namespace warpline::otf2 {
 namespace {
@@ -175,6 +176,10 @@ private:
     std::shared_ptr<EventFile> open(const LocationFiles& files, LocationBuilder& builder) const
     {
         auto file = std::make_shared<EventFile>(m_archive, files.reference, builder);
+        // It is read once, and would push the index and all else out of memory.
+        static const std::uint64_t memory = ::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE);
+        if (m_bytes > memory / 3)
+            file->forgetBehind();
         if (file->isOpen() && files.hasDefinitions)
             file->readDefinitions();
         else if (m_expectLocalDefinitions && files.firstTime)
