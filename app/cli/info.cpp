@@ -1,11 +1,15 @@
 // `warpline info`: what a trace holds, and what is wrong with it.
 #include "app/cli/command.h"
+#include "model/query/kernel_classes.h"
+#include "model/query/messages.h"
+#include "model/query/transfer_classes.h"
 #include "model/report/units.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace warpline {
@@ -22,8 +26,18 @@ struct InfoCount {
     std::uint64_t value;
 };
 
-std::vector<InfoCount> infoCounts(const Definitions& definitions)
+template <class Row>
+std::uint64_t sumOfColumn(const std::vector<Row>& rows, std::uint64_t Row::*column)
 {
+    return std::transform_reduce(rows.begin(), rows.end(), std::uint64_t{0}, std::plus{}, std::mem_fn(column));
+}
+
+std::vector<InfoCount> infoCounts(const Trace& trace)
+{
+    const Definitions& definitions = trace.definitions();
+    // The index of a time range also holds some messages and GPU work from beside it.
+    const bool cropped = definitions.part.from || definitions.part.to;
+    const Scope all{definitions.wholeRange()};
     const std::uint64_t streams = std::ranges::count(definitions.locations, LocationKind::Stream, &Location::kind);
     return {
         {"nodes", "Nodes", definitions.nodes.size()},
@@ -31,9 +45,14 @@ std::vector<InfoCount> infoCounts(const Definitions& definitions)
         {"locations", "Locations", definitions.locations.size()},
         {"gpu_streams", "GPU streams", streams},
         {"events", "Events", definitions.events},
-        {"messages", "Messages", definitions.messages},
-        {"kernels", "Kernels", definitions.kernels},
-        {"copies", "Copies", definitions.copies},
+        {"messages", "Messages",
+         cropped ? sumOfColumn(queryMessagePairs(trace, all), &PairStatistics::count) : definitions.messages},
+        {"kernels", "Kernels",
+         cropped ? sumOfColumn(queryKernelClasses(trace, all, KernelSplit::None), &KernelClassStatistics::calls)
+                 : definitions.kernels},
+        {"copies", "Copies",
+         cropped ? sumOfColumn(queryTransferClasses(trace, all, {}), &TransferClassStatistics::count)
+                 : definitions.copies},
     };
 }
 
@@ -57,7 +76,7 @@ void writeInfoText(std::ostream& out, const OpenedTrace& trace)
     if (!definitions.creator.empty())
         line("Written by", definitions.creator);
     line("Duration", formatDuration(definitions.duration));
-    for (const InfoCount& count : infoCounts(definitions))
+    for (const InfoCount& count : infoCounts(trace))
         line(count.label, formatCount(count.value));
     std::string_view label = "Aligned by";
     visitClockOffsets(trace, [&](std::size_t rank, Nanoseconds offset) {
@@ -82,7 +101,7 @@ void writeInfoCsv(std::ostream& out, const OpenedTrace& trace)
         sink({"title", definitions.title});
         sink({"creator", definitions.creator});
         sink({"duration_ns", std::int64_t{definitions.duration.count()}});
-        for (const InfoCount& count : infoCounts(definitions))
+        for (const InfoCount& count : infoCounts(trace))
             sink({count.key, count.value});
         for (const Problem& problem : definitions.problems)
             sink({fmt::format("problems.{}", problemName(problem.kind)), problem.count});
@@ -100,7 +119,7 @@ void writeInfoJson(std::ostream& out, const OpenedTrace& trace)
               {"title", definitions.title},
               {"creator", definitions.creator},
               {"duration_ns", definitions.duration.count()}};
-    for (const InfoCount& count : infoCounts(definitions))
+    for (const InfoCount& count : infoCounts(trace))
         info[std::string(count.key)] = count.value;
     info["problems"] = Json::array();
     for (const Problem& problem : definitions.problems)

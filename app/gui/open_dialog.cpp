@@ -2,7 +2,7 @@
 
 #include "app/gui/appearance.h"
 #include "app/gui/filters/checked_field.h"
-#include "model/query/scope.h"
+#include "model/query/filter_text.h"
 #include "model/remote/address.h"
 
 #include <QDialogButtonBox>
@@ -11,20 +11,9 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
-#include <fmt/core.h>
 
 namespace warpline {
 namespace {
-
-/// As parseTime() reads it back: "1.25s".
-std::string exactSecondsText(std::optional<Nanoseconds> time)
-{
-    if (!time)
-        return {};
-    std::string text = fmt::format("{}.{:09}", time->count() / 1'000'000'000, time->count() % 1'000'000'000);
-    text.erase(text.find_last_not_of('0') + 1);
-    return text.substr(0, text.size() - text.ends_with('.')) + "s";
-}
 
 class OpenDialog : public QDialog {
 public:
@@ -57,8 +46,8 @@ public:
             addPathWithButton(form);
         }
         m_ranks->setText(offered.part.ranks);
-        m_time->setText(exactSecondsText(offered.part.from));
-        m_time->setText(exactSecondsText(offered.part.to), 1);
+        m_time->setText(offered.part.from ? formatExactTime(*offered.part.from) : "");
+        m_time->setText(offered.part.to ? formatExactTime(*offered.part.to) : "", 1);
         form->addRow("&Ranks", m_ranks);
         form->addRow("T&ime", m_time);
         form->addRow("",

@@ -3,8 +3,8 @@
 #include "model/import/importer.h"
 #include "model/index/build/builder.h"
 #include "model/index/index.h"
+#include "model/query/filter_text.h"
 #include "model/query/found_index.h"
-#include "model/query/scope.h"
 #include "model/remote/address.h"
 #include "model/remote/client.h"
 #include "model/report/units.h"
@@ -118,13 +118,15 @@ std::string partNotice(const Definitions& definitions)
     std::string notice;
     if (part.from || part.to) {
         const TimeRange range = definitions.wholeRange();
-        notice = fmt::format("Only {} to {} is open.", formatInstant(range.from),
-                             formatInstant(std::min(range.to, definitions.duration)));
+
+        notice = fmt::format("Only {} to {} is open: waits and launches that reach far beyond it may be missed.",
+                             formatExactTime(range.from), formatExactTime(std::min(range.to, definitions.duration)));
     }
     if (!part.ranks.empty()) {
         notice += fmt::format("{}Only ranks {:.200} are open: messages to the others are unmatched, and waiting for "
                               "them is not seen.",
-                              notice.empty() ? "" : " ", formatRanks(parseRanks(part.ranks, definitions.processes.size())));
+                              notice.empty() ? "" : " ",
+                              formatRanks(parseRanks(part.ranks, definitions.processes.size())));
     }
     return notice;
 }

@@ -1,7 +1,7 @@
 #include "model/query/search.h"
 
-#include "model/query/call_scanner.h"
 #include "model/analysis/kept_result.h"
+#include "model/query/call_scanner.h"
 #include "model/query/forwarding.h"
 
 #include <re2/re2.h>
@@ -23,8 +23,12 @@ public:
     HitReader(const Index& index, LaneId id, const SearchHits& hits)
         : lane(index, id)
         , m_hits(hits)
+        , m_definitions(index.definitions())
     {
     }
+
+    /// Whether a call's function is not enough to make it a hit. The index of a time range also holds calls beside it.
+    bool needsTimes() const { return m_hits.duration.isSet() || m_definitions.part.from || m_definitions.part.to; }
 
     /// Takes the lane's number for a function.
     bool wants(std::size_t number) const { return number > 0 && m_hits.functions[indexOf(lane.functions[number].id)]; }
@@ -38,11 +42,14 @@ public:
         };
         std::vector<std::uint64_t> found;
         std::vector<Open> stack;
+        const TimeRange whole = m_definitions.wholeRange();
         const auto close = [&](std::uint64_t time) {
-            if (m_hits.duration.contains(Nanoseconds(time - stack.back().time)))
+            const TimeRange call{Nanoseconds(stack.back().time), Nanoseconds(time)};
+            if (m_hits.duration.contains(call.length())
+                && (whole.contains(call.from) || (call.from < whole.to && call.to > whole.from)))
                 found.push_back(stack.back().record);
         };
-        const bool timed = m_hits.duration.isSet();
+        const bool timed = needsTimes();
         std::uint64_t record = first;
         lane.scan(first, last, [&](std::uint64_t time, std::uint64_t code) {
             const bool wanted = kindOf(code) == RecordKind::Enter && wants(topOf(code));
@@ -71,6 +78,7 @@ public:
 
 private:
     const SearchHits& m_hits;
+    const Definitions& m_definitions;
 };
 
 /// No stretch gets longer than `longest` records.
@@ -106,7 +114,7 @@ LaneHits countLaneHits(const Index& index, LaneId id, const SearchHits& hits, st
         for (std::size_t i = 0; i < numbers.size() && numbers[i] < checkpoint.functions; ++i)
             sum += calls[checkpoint.firstTotals + numbers[i]];
         const std::uint64_t last = checkpoint.record;
-        if (sum == before || (!hits.duration.isSet() && last - first <= longest)) {
+        if (sum == before || (!reader.needsTimes() && last - first <= longest)) {
             add(first, last, sum - before);
         } else {
             for (std::uint64_t from = first; from < last; from += longest) {

@@ -8,7 +8,6 @@ namespace {
 
 constexpr std::size_t mostPixels = 1 << 16;
 constexpr std::size_t mostCellsAsked = 1 << 26;
-constexpr std::size_t mostRankBins = 1 << 12;
 
 void requireSound(bool holds, const char* what)
 {
@@ -100,7 +99,9 @@ void ArgumentCheck::operator()(const Filter& filter) const
 void ArgumentCheck::operator()(const RankBins& bins) const
 {
     const auto fits = [&](std::uint32_t bin) { return bin < bins.count || bin == RankBins::outside; };
-    requireSound(bins.count <= mostRankBins && std::ranges::all_of(bins.bins, fits), "bin");
+    requireSound(bins.count <= trace.definitions().processes.size() && std::ranges::all_of(bins.bins, fits), "bin");
+    matrixCells *= bins.count;
+    requireFewCells(matrixCells, sizeof(std::uint32_t));
 }
 
 void ArgumentCheck::operator()(const Quantity& quantity) const

@@ -70,6 +70,7 @@ struct ArgumentCheck {
     }
 
     const Trace& trace;
+    mutable std::size_t matrixCells = 1; ///< A request has a list of bins for each side.
 };
 
 } // namespace warpline::remote

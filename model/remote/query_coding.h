@@ -31,7 +31,10 @@ struct Passing<std::stop_token> {
     static Sent sent(const std::stop_token& /*token*/) { return {}; }
     static void findStop(const std::stop_token& token, std::stop_token& stop) { stop = token; }
     static void takeRows(const std::stop_token& /*token*/, std::string_view /*rows*/) { }
-    static std::stop_token received(Sent /*sent*/, const Serving& serving, ByteWriter& /*rows*/) { return serving.stop; }
+    static std::stop_token received(Sent /*sent*/, const Serving& serving, ByteWriter& /*rows*/)
+    {
+        return serving.stop;
+    }
 };
 
 template <class Row>
@@ -103,8 +106,10 @@ struct QueryCoding<query, checked> {
         const auto sent = fromBytes<std::tuple<StaysBehind, typename Way<Parameters>::Sent...>>(serving.arguments);
         ByteWriter rows;
         const auto run = [&](StaysBehind /*trace*/, const auto&... each) {
-            if constexpr (checked)
-                (ArgumentCheck{serving.trace}(each), ...);
+            if constexpr (checked) {
+                [[maybe_unused]] const ArgumentCheck check{serving.trace};
+                (check(each), ...);
+            }
             return query(serving.trace, Way<Parameters>::received(each, serving, rows)...);
         };
         if constexpr (std::is_void_v<Result>) {
@@ -121,10 +126,14 @@ template <auto query, bool forClients>
 ListedQuery listed(std::string_view name)
 {
     using Coding = QueryCoding<query, forClients>;
-    return {name,           reinterpret_cast<QueryAddress>(query),
-            forClients,     Coding::pack,
-            Coding::stopOf, Coding::takeRows,
-            Coding::takeResult, Coding::serve};
+    return {name,
+            reinterpret_cast<QueryAddress>(query),
+            forClients,
+            Coding::pack,
+            Coding::stopOf,
+            Coding::takeRows,
+            Coding::takeResult,
+            Coding::serve};
 }
 
 } // namespace warpline::remote

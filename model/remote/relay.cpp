@@ -36,7 +36,15 @@ int relayTo(const Whereabouts& server)
     if (server.host == ownHostName())
         return relayToSocket(server.socket);
     const std::string command = shellLine({ownProgram(), "serve", "--socket", server.socket});
-    return ChildProcess(sshWords(server.host, command), {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}).wait();
+    const int status
+        = ChildProcess(sshWords(server.host, command), {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}).wait();
+    // Its job may well be running, so a second server on this node would be the wrong answer.
+    constexpr int sshFailed = 255;
+    if (status == sshFailed) {
+        throw Error(fmt::format(
+            "ssh cannot reach the server on {}. If its job has just ended, try again in two minutes.", server.host));
+    }
+    return status;
 }
 
 } // namespace

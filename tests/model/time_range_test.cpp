@@ -2,6 +2,7 @@
 #include "model/export/table_writer.h"
 #include "model/index/build/kept_range.h"
 #include "model/index/lane.h"
+#include "model/query/search.h"
 #include "tests/model/random_trace.h"
 #include "tests/support/compare.h"
 #include "tests/support/small_trace.h"
@@ -112,6 +113,16 @@ private slots:
         COMPARE_TEXT(functionsText(part, TimeRange{{}, Nanoseconds{101}}),
                      "a 1 16 6, b 1 10 10, c 1 13 13, main 1 100 71");
         COMPARE_TEXT(problemsText(part), "");
+    }
+
+    void searchFindsNoCallBesideTheRange()
+    {
+        SmallTrace small;
+        small.calls(0, "0+f 1-f 8+f 12-f 15+f 16-f 30+f 31-f");
+        const Trace part = openRange(small.anchor(), {Nanoseconds{10}, Nanoseconds{20}});
+        const SearchHits hits = querySearchHits(part, {"f"}, {});
+        QCOMPARE(hits.total, 2);
+        QCOMPARE(queryNextHit(part, hits, {Nanoseconds{17}}, true).value().call.start.count(), 8);
     }
 
     void aMessageInFlightMeetsItsOwnReceive()

@@ -1,4 +1,5 @@
 // The kernel table: the kernels that start in the range, with the spread of their durations and their time in queue.
+#include "model/query/in_parallel.h"
 #include "model/query/kernel_classes.h"
 #include "model/report/cells.h"
 #include "model/report/units.h"
@@ -129,9 +130,12 @@ void fillKernelTable(SummaryTable& table, const ChartOptions& options, const std
         return listKernels(table.trace, scope, split, keys[row], listing);
     };
     table.rowsOf = [&table, split, keys](const Selection& selection) {
-        std::vector<KernelClass> selected;
-        for (const Operation& operation : selectedOperations(selection, OperationKind::Kernel))
-            selected.push_back(kernelClassOf(table.trace, operation, split));
+        std::vector<std::future<KernelClass>> asked;
+        for (const Operation& kernel : selectedOperations(selection, OperationKind::Kernel))
+            asked.push_back(
+                askAlongside(table.trace, [&, kernel] { return kernelClassOf(table.trace, kernel, split); }));
+        std::vector<KernelClass> selected(asked.size());
+        std::ranges::transform(asked, selected.begin(), [](auto& answer) { return answer.get(); });
         return placesOf(keys, selected);
     };
     table.note = rangeText(table.scope.range) + " · " + countText(launches, "launch");

@@ -1,5 +1,6 @@
 #include "views/time_charts/counter_picture.h"
 
+#include "model/query/in_parallel.h"
 #include "views/core/legend.h"
 #include "views/core/text.h"
 #include "views/time_charts/location_names.h"
@@ -43,10 +44,16 @@ public:
         }
         rowsInSight = std::clamp(view.size.height() * 2 / (7 * scene.line()), 1, rows);
         const int first = std::min(view.firstRow, rows - rowsInSight);
+        std::vector<std::future<CounterStrip>> strips(rowsInSight);
         for (int i = 0; i < rowsInSight; ++i) {
-            addStrip(stripContent(scene.trace, std::move(quantities[first + i]), view.scope.filter, options),
-                     scene.theme.seriesColor(first + i), stop);
+            strips[i] = askAlongside(scene.trace, [&, i] {
+                return makeStrip(
+                    stripContent(scene.trace, std::move(quantities[first + i]), view.scope.filter, options), i,
+                    scene.theme.seriesColor(first + i), stop);
+            });
         }
+        for (std::future<CounterStrip>& strip : strips)
+            m_strips.push_back(strip.get());
         const std::size_t recorded = queryNamedCounters(scene.trace).size();
         if (view.fitted && rowsInSight < rows)
             note = QString("the first %1 of ").arg(rowsInSight) + countText(rows, "counter");
@@ -122,12 +129,11 @@ public:
     }
 
 private:
-    void addStrip(QuantityTable content, const QColor& color, const std::stop_token& stop)
+    CounterStrip makeStrip(QuantityTable content, int place, const QColor& color, const std::stop_token& stop) const
     {
         const double line = scene.line();
         const int height = view.size.height() / rowsInSight;
-        const QRectF heading(-view.gutter, height * static_cast<int>(m_strips.size()), view.gutter + view.size.width(),
-                             line + 2);
+        const QRectF heading(-view.gutter, height * place, view.gutter + view.size.width(), line + 2);
         const QRectF plot(0, heading.bottom() + line / 2, view.size.width(), std::max(height - 2 * line - 2, 1.0));
         const QuantityQuery query{content.quantity,
                                   m_slices,
@@ -141,7 +147,7 @@ private:
             all = {std::fmin(all.min, pixel.min), 0, std::fmax(all.max, pixel.max)};
         if (!std::isnan(all.min))
             strip.axis = ValueAxis::around(all.min, all.max, std::max(plot.height() / (1.5 * line), 3.0));
-        m_strips.push_back(std::move(strip));
+        return strip;
     }
 
     const CounterStrip& stripAt(double y) const

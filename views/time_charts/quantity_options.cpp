@@ -4,6 +4,7 @@
 #include "views/core/legend.h"
 #include "views/core/text.h"
 #include "views/time_charts/value_axis.h"
+#include <utility>
 
 namespace warpline {
 
@@ -97,32 +98,41 @@ QStringList pixelLines(const CounterPixel& pixel, const Quantity& quantity)
 void writeQuantityTables(std::ostream& out, const Trace& trace, const Scope& scope, int slices,
                          const std::vector<QuantityTable>& tables, const std::stop_token& stop)
 {
-    const auto writeRows = [&](const RowSink& sink, const QuantityTable& table,
-                               const std::vector<LocationId>& locations) {
-        const QuantityQuery query{table.quantity,
-                                  {scope.range, slices},
-                                  scope.filter,
-                                  {locations},
-                                  table.combination.value_or(Combination::Mean)};
-        const std::string together = query.combination == Combination::Sum ? "sum of all" : "all";
-        const std::string where = locations.size() == 1 ? trace.definitions().fullName(locations.front()) : together;
-        const std::vector<CounterPixel> pixels = std::move(queryQuantity(trace, query, stop).front());
-        for (std::size_t x = 0; x < pixels.size(); ++x) {
-            if (pixels[x].known()) {
-                sink({table.quantity.name, where, table.quantity.unit, query.slices[x].from.count(),
-                      query.slices[x].to.count(), pixels[x].min, pixels[x].mean, pixels[x].max});
-            }
-        }
-    };
+    const auto writeRows
+        = [&](const RowSink& sink, const QuantityTable& table, std::vector<std::vector<LocationId>> rows) {
+              const QuantityQuery query{table.quantity,
+                                        {scope.range, slices},
+                                        scope.filter,
+                                        std::move(rows),
+                                        table.combination.value_or(Combination::Mean)};
+              const std::string together = query.combination == Combination::Sum ? "sum of all" : "all";
+              auto locations = query.rows.begin();
+              for (const std::vector<CounterPixel>& pixels : queryQuantity(trace, query, stop)) {
+                  const std::string where
+                      = locations->size() == 1 ? trace.definitions().fullName(locations->front()) : together;
+                  ++locations;
+                  for (std::size_t x = 0; x < pixels.size(); ++x) {
+                      if (pixels[x].known()) {
+                          sink({table.quantity.name, where, table.quantity.unit, query.slices[x].from.count(),
+                                query.slices[x].to.count(), pixels[x].min, pixels[x].mean, pixels[x].max});
+                      }
+                  }
+              }
+          };
     writeTable(out, TableFormat::Csv, {"counter", "location", "unit", "from_ns", "to_ns", "min", "mean", "max"},
                [&](const RowSink& sink) {
                    for (const QuantityTable& table : tables) {
                        if (table.combination) {
-                           writeRows(sink, table, table.locations);
+                           writeRows(sink, table, {table.locations});
                            continue;
                        }
-                       for (const LocationId location : table.locations)
-                           writeRows(sink, table, {location});
+                       constexpr std::size_t rowsAtOnce = 256;
+                       std::vector<std::vector<LocationId>> rows;
+                       for (const LocationId location : table.locations) {
+                           rows.push_back({location});
+                           if (rows.size() == rowsAtOnce || location == table.locations.back())
+                               writeRows(sink, table, std::exchange(rows, {}));
+                       }
                    }
                });
 }

@@ -1,13 +1,13 @@
 #include "views/timeline/frame.h"
 
 #include "model/query/blended_rows.h"
+#include "model/query/in_parallel.h"
 #include "model/query/kept_calls.h"
 #include "model/remote/spared_rows.h"
 #include "model/report/units.h"
 #include "views/core/text.h"
 
 #include <cmath>
-#include <future>
 #include <set>
 
 namespace warpline {
@@ -129,11 +129,8 @@ QString TimelineFrame::emptyReason() const
 TimelineFrame queryFrame(const Trace& trace, const TimelineView& view, const std::stop_token& stop)
 {
     TimelineFrame frame{.view = view};
-    // Asked at the same time, a server's answers all take one round trip.
     std::vector<std::future<void>> parts;
-    const auto ask = [&](std::function<void()> part) {
-        parts.push_back(std::async(trace.isRemote() ? std::launch::async : std::launch::deferred, std::move(part)));
-    };
+    const auto ask = [&](std::function<void()> part) { parts.push_back(askAlongside(trace, std::move(part))); };
     ask(placeRows(frame, trace, stop));
     ask([&] { fillRowSummaries(frame.summaries, trace, view, stop); });
     ask([&] { frame.curves = queryCounterCurves(trace, view, stop); });

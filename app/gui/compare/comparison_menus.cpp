@@ -44,7 +44,8 @@ void chooseRunToCompare(QWidget* parent, const TraceRequest& base)
 {
     chooseComparedTrace(parent, "Compare With a Trace, or the Files of Its Ranks", base,
                         [base](const TraceRequest& next) {
-                            auto* window = new ComparisonWindow({base, next});
+                            // Whole runs are compared, even if only a part of this one is open.
+                            auto* window = new ComparisonWindow({TraceRequest{base.paths, base.align}, next});
                             window->setAttribute(Qt::WA_DeleteOnClose);
                             window->show();
                         });

@@ -47,6 +47,10 @@ std::vector<Doubt> doubtsOf(const Definitions& definitions)
     add(DoubtAbout::Gpu, {UnlinkedLaunch}, "Some GPU work is not linked to its launch",
         "the cause of the idle time before it is not known");
 
+    if (definitions.part.from || definitions.part.to)
+        doubts.push_back({DoubtAbout::Everything,
+                          "Only a time range is open, so waits and launches that reach far beyond it may be missed."});
+
     std::vector<ProcessId> absent;
     for (std::size_t rank = 0; rank < definitions.processes.size(); ++rank) {
         if (definitions.processes[rank].absent)
