@@ -68,6 +68,17 @@ void MainWindow::showTrace(const TraceRequest& request, const Opening& opening)
     for (const auto signal : {&ViewState::historyChanged, &ViewState::selectionChanged})
         connect(&state, signal, this, &MainWindow::enableActions);
     connect(&state, &ViewState::failed, this, &MainWindow::report);
+    if (trace.isRemote()) {
+        // Or else only the next query would tell.
+        auto* watch = new QTimer(m_workspace);
+        connect(watch, &QTimer::timeout, this, [this, watch] {
+            if (const std::optional<std::string> loss = m_workspace->state().trace().linkState().loss) {
+                watch->stop();
+                report({QString::fromStdString(*loss), false, true});
+            }
+        });
+        watch->start(1000);
+    }
     m_chips = m_toolBar->addWidget(createFilterChips(state));
 
     const Definitions& definitions = trace.definitions();

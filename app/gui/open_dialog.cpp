@@ -67,6 +67,12 @@ public:
 
     void accept() override
     {
+        // All of HOST:PATH may have been pasted into the first field.
+        if (const auto address = m_host ? remote::addressOf(m_host->text()) : std::nullopt;
+            address && address->path.find('/') != std::string::npos) {
+            m_host->setText(address->host);
+            m_path->setText(address->path);
+        }
         if ((!m_host || m_host->check([this] { readHost(); })) && m_path->check([this] { readPath(); })
             && m_ranks->check([this] { readRanks(); }) && m_time->check([this] { readTime(); }))
             QDialog::accept();

@@ -141,6 +141,9 @@ Narrowed narrow(const Trace& trace, const SavedView& view, const ScopeOptions& o
     if ((part.from && (scope.range.from < *part.from || *part.from > trace.definitions().duration))
         || (part.to && scope.range.to > *part.to))
         throw Error("The window reaches beyond what --open-from and --open-to have opened of the trace.");
+    const auto isAbsent = [&](ProcessId rank) { return trace.definitions()[rank].absent; };
+    if (!part.ranks.empty() && !scope.filter.ranks.empty() && std::ranges::all_of(scope.filter.ranks, isAbsent))
+        throw Error("None of the chosen ranks is among those that --open-ranks has opened.");
     if (scope.range.from >= scope.range.to) {
         throw Error(fmt::format("The window is empty: --from must lie before --to{}, and the trace ends at {}.",
                                 fitted.view.range ? " (the view gives the one that is left out)" : "",

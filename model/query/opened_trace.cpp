@@ -89,6 +89,10 @@ OpenedTrace openRequestedTrace(const TraceRequest& request, const OpenOptions& g
     if (request.align)
         options.preview = {};
     const std::shared_ptr<const Index> recorded = indexOfFoundTrace(found, options);
+    if (request.part.from > recorded->definitions().duration) {
+        throw Error(fmt::format("The time range to open lies past the trace, which ends at {}.",
+                                formatInstant(recorded->definitions().duration)));
+    }
     ClockOffsets offsets = request.align ? queryClockOffsets(*recorded, options.stop) : ClockOffsets{};
     if (std::ranges::count(offsets, std::optional<Nanoseconds>{}) == std::ssize(offsets))
         return {Trace(recorded), {}};
@@ -123,8 +127,8 @@ std::string partNotice(const Definitions& definitions)
                              formatExactTime(range.from), formatExactTime(std::min(range.to, definitions.duration)));
     }
     if (!part.ranks.empty()) {
-        notice += fmt::format("{}Only ranks {:.200} are open: messages to the others are unmatched, and waiting for "
-                              "them is not seen.",
+        notice += fmt::format("{}Not all ranks are open, only {:.200}: messages to the others are unmatched, and "
+                              "waits and the critical path do not see them.",
                               notice.empty() ? "" : " ",
                               formatRanks(parseRanks(part.ranks, definitions.processes.size())));
     }

@@ -26,7 +26,9 @@ struct SshCarrier {
         for (int tries = 0; tries < 100 && !process.hasEnded(); ++tries)
             std::this_thread::sleep_for(std::chrono::milliseconds(10));
         constexpr int commandNotFound = 127;
-        const std::string words = lastWordsIn(log);
+        std::string words = lastWordsIn(log);
+        if (constexpr std::string_view own = "warpline: "; words.starts_with(own))
+            words.erase(0, own.size());
         if (process.hasEnded() && process.wait() == commandNotFound)
             return words + ". Set WARPLINE_REMOTE_COMMAND to the command that runs warpline there.";
         return words;
@@ -104,7 +106,8 @@ private:
         while (const std::optional<std::string> message = m_socket.read(largestReply))
             m_link->receive(*message);
         const std::string words = m_carrier && !m_socket.isShutDown() ? m_carrier->lastWords() : "";
-        return fmt::format("The link to {} was lost{}{}", host(), words.empty() ? "." : ": ", words);
+        return fmt::format("The link to {} was lost{}{}", host(), words.empty() ? ", or its server has ended." : ": ",
+                           words);
     } catch (const std::exception& error) {
         return fmt::format("The link to {} was closed. {}", host(), error.what());
     }

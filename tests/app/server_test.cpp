@@ -143,6 +143,8 @@ private slots:
         VERIFY_CONTAINS(errorOf({"info", "locked:" + m_generated}), "Permission denied");
         VERIFY_CONTAINS(errorOf({"info", "login:run"}, {"WARPLINE_REMOTE_COMMAND=no-warpline"}), "Set WARPLINE_REMOTE");
         VERIFY_CONTAINS(errorOf({"info", "login:" + m_generated, "--open-ranks=900"}), "none of the ranks");
+        VERIFY_CONTAINS(errorOf({"info", m_recorded, "--open-from=5s"}), "lies past the trace");
+        VERIFY_CONTAINS(errorOf({"stats", m_recorded, "--open-ranks=0", "--ranks=2"}), "None of the chosen ranks");
         VERIFY_CONTAINS(errorOf({"convert", "login:" + m_recorded, "-o", m_json + ".gz"}), "the trace's files");
 
         StoppedAtEnd job;

@@ -5,6 +5,7 @@
 #include "model/analysis/efficiency.h"
 #include "model/export/output_file.h"
 #include "model/query/filter_text.h"
+#include "model/query/opened_trace.h"
 #include "model/report/report.h"
 #include "model/report/units.h"
 #include "views/charts/chart.h"
@@ -234,6 +235,8 @@ QString findingsPageHtml(const Trace& trace, const Scope& scope, const std::stop
     QStringList facts{countText(present, "process"), countText(definitions.events, "event")};
     if (diagnosis.range != definitions.wholeRange())
         facts << "Window " + rangeText(diagnosis.range);
+    if (!definitions.part.isWhole())
+        facts << displayText(partNotice(definitions));
     for (const FilterPart& part : describeFilter(definitions, scope.filter))
         facts << displayText(part.text);
 

@@ -31,6 +31,10 @@ TimelinePanel::TimelinePanel(ViewState& state)
     layOutRows();
     for (const Job* job : {&m_job, &m_factsJob, &m_instancesJob, &m_analysesJob, &m_awaitedJob})
         connect(job, &Job::failed, &state, &ViewState::failed);
+    connect(&m_job, &Job::failed, this, [this] {
+        m_progressTicks.stop();
+        setNote("not up to date");
+    });
     connect(&m_sortPause, &QTimer::timeout, this, &TimelinePanel::requestFacts);
     connect(&m_progressTicks, &QTimer::timeout, this, &TimelinePanel::showProgress);
     connect(this, &Panel::optionsChanged, this, &TimelinePanel::applyOptions);

@@ -57,9 +57,10 @@ std::vector<Doubt> doubtsOf(const Definitions& definitions)
             absent.push_back(static_cast<ProcessId>(rank));
     }
     if (!absent.empty()) {
-        doubts.push_back({DoubtAbout::Ranks,
-                          fmt::format("The trace lacks {} {}, so a wait may have its real cause there.",
-                                      absent.size() == 1 ? "rank" : "ranks", formatRanks(absent))});
+        doubts.push_back(
+            {DoubtAbout::Ranks,
+             fmt::format("The trace lacks {} {}, so a wait may have its real cause there, or pass for communication.",
+                         absent.size() == 1 ? "rank" : "ranks", formatRanks(absent))});
     }
     return doubts;
 }

@@ -164,7 +164,7 @@ void TileBuilder::mergeInto(OpenTile& parent, OpenTile& tile)
         m_adder.endHalf();
     }
     for (std::size_t cell = 0; cell < tileCells / 2; ++cell)
-        parent.broken[firstCell + cell] = tile.broken[2 * cell] | tile.broken[2 * cell + 1];
+        parent.broken[firstCell + cell] = tile.broken[2 * cell] || tile.broken[2 * cell + 1];
     parent.cells += tileCells / 2;
 }
 
