@@ -22,7 +22,9 @@ function(warpline_add_injected name)
 endfunction()
 
 add_custom_target(warpline_injected)
-find_package(CUDAToolkit QUIET)
+if(WARPLINE_WITH_CUDA)
+    find_package(CUDAToolkit QUIET)
+endif()
 
 foreach(part IN ITEMS core nvtx mpi cuda openmp openacc opencl kokkos nccl sampling papi values archive launch)
     add_subdirectory(${part})

@@ -34,7 +34,8 @@ void execBeside(const std::string& name, std::vector<std::string> arguments, std
 
 void execGui(std::vector<std::string> arguments)
 {
-    execBeside("warpline-gui", std::move(arguments), "The window and `render` need a build with Qt 6.");
+    execBeside("warpline-gui", std::move(arguments),
+               "The window, pictures and pages need the package warpline-gui, or a build with Qt 6.");
 }
 
 void execWindow(const std::vector<std::string>& traces, const std::string& view, bool align, const TracePart& part)

@@ -1,4 +1,9 @@
 # The ranks of `warpline serve`: a program for each MPI that the collector found, so that `warpline` links none.
+if(NOT WARPLINE_WITH_MPI)
+    message(STATUS "WARPLINE_WITH_MPI is OFF: `warpline serve` runs only as one process")
+    return()
+endif()
+
 function(warpline_add_server abi title)
     string(TOUPPER WARPLINE_MPICC_${abi} compiler)
     if(NOT TARGET warpline_mpi_${abi})

@@ -1,4 +1,8 @@
 # CUDA through CUPTI. Only its headers are needed here: the library is found when the program runs.
+if(NOT WARPLINE_WITH_CUDA)
+    message(STATUS "WARPLINE_WITH_CUDA is OFF: recording of CUDA is off")
+    return()
+endif()
 if(CUDAToolkit_FOUND AND CUDAToolkit_VERSION_MAJOR EQUAL 13)
     find_path(WARPLINE_CUPTI_INCLUDE_DIR cupti.h
         HINTS ${CUDAToolkit_INCLUDE_DIRS} ${CUDAToolkit_BIN_DIR}/../extras/CUPTI/include)

@@ -3,6 +3,11 @@
 warpline_add_injected(mpi dispatch/program_mpi.cpp dispatch/trampolines.cpp)
 target_link_libraries(warpline_mpi PRIVATE ${CMAKE_DL_LIBS})
 
+if(NOT WARPLINE_WITH_MPI)
+    message(STATUS "WARPLINE_WITH_MPI is OFF: MPI programs will run, but their MPI calls are not recorded")
+    return()
+endif()
+
 file(GLOB wrapper_sources CONFIGURE_DEPENDS wrappers/*.cpp)
 
 # The MPI's compiler says where its headers are. Debian names it mpicc.ABI; elsewhere it is the mpicc on the path, if

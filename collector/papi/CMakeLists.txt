@@ -1,4 +1,8 @@
 # Only PAPI's header is needed here: the library is found when the program runs.
+if(NOT WARPLINE_WITH_PAPI)
+    message(STATUS "WARPLINE_WITH_PAPI is OFF: recording the counters of host threads is off")
+    return()
+endif()
 find_path(WARPLINE_PAPI_INCLUDE_DIR papi.h)
 find_library(WARPLINE_PAPI_LIBRARY papi)
 if(NOT WARPLINE_PAPI_INCLUDE_DIR OR NOT WARPLINE_PAPI_LIBRARY)

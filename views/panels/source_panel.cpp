@@ -31,7 +31,7 @@ QLabel* sourceRemarkLabel()
 /// A label wraps only between words, so a path is offered a break after each folder.
 QString withPathBreaks(QString text)
 {
-    return text.replace(u'/', u"/\u200b"_qs);
+    return text.replace(u'/', QStringLiteral("/\u200b"));
 }
 
 } // namespace
