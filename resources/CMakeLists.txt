@@ -10,3 +10,9 @@ add_custom_command(OUTPUT ${example}/traces.otf2
     VERBATIM)
 add_custom_target(warpline_example ALL DEPENDS ${example}/traces.otf2)
 install(DIRECTORY ${example} DESTINATION ${WARPLINE_DATA_DIR})
+
+if(WARPLINE_WITH_QT)
+    install(FILES desktop/warpline.desktop DESTINATION share/applications COMPONENT gui)
+    install(FILES desktop/warpline.xml DESTINATION share/mime/packages COMPONENT gui)
+    install(FILES icons/warpline.svg DESTINATION share/icons/hicolor/scalable/apps COMPONENT gui)
+endif()

@@ -33,7 +33,7 @@ std::string reportsHelp()
         if (report.columns.front().ends_with(')'))
             nsight += fmt::format("\n  {:<23}{}", report.name, report.title.substr(0, report.title.find(',')));
         else
-            own += fmt::format("\n  {:<14}{}", report.name, fmt::join(report.columns, " "));
+            own += fmt::format("\n  {:<21}  {}", report.name, fmt::join(report.columns, " "));
     }
     return fmt::format("Reports and their columns:{}\n\nReports with the columns of `nsys stats`, for any trace:{}",
                        own, nsight);

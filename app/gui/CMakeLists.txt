@@ -10,5 +10,5 @@ target_link_libraries(warpline_window PUBLIC warpline_views warpline_options)
 add_executable(warpline-gui main.cpp)
 qt_add_resources(warpline-gui icons PREFIX /icons BASE ${PROJECT_SOURCE_DIR}/resources/icons
     FILES ${PROJECT_SOURCE_DIR}/resources/icons/warpline.svg)
-target_link_libraries(warpline-gui PRIVATE warpline_window)
-install(TARGETS warpline-gui DESTINATION bin)
+target_link_libraries(warpline-gui PRIVATE warpline_window ${CMAKE_DL_LIBS})
+install(TARGETS warpline-gui DESTINATION bin COMPONENT gui)

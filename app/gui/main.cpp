@@ -6,10 +6,12 @@
 #include "app/gui/compare/comparison_window.h"
 #include "app/gui/main_window.h"
 #include "app/gui/render_command.h"
+#include "app/options/options.h"
 #include "collector/archive/journal_importer.h"
 #include "model/remote/address.h"
 
 #include <QApplication>
+#include <dlfcn.h>
 
 #include <clocale>
 #include <iostream>
@@ -28,10 +30,24 @@ void explainFailedStart(QtMsgType type, const QMessageLogContext& context, const
     std::_Exit(2);
 }
 
+/// The tarball brings fonts, since a cluster node may have none. A recorded program must not inherit the variable.
+void loadBundledFonts()
+{
+    const std::filesystem::path configuration = warpline::installationRoot() / "share/warpline/fonts/fonts.conf";
+    const auto startFontconfig = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "FcInit"));
+    std::error_code unreadable;
+    if (!startFontconfig || !exists(configuration, unreadable) || qEnvironmentVariableIsSet("FONTCONFIG_FILE"))
+        return;
+    qputenv("FONTCONFIG_FILE", configuration.c_str());
+    startFontconfig();
+    qunsetenv("FONTCONFIG_FILE");
+}
+
 } // namespace
 
 int main(int argc, char** argv)
 {
+    loadBundledFonts();
     std::vector<std::string> arguments(argv + 1, argv + argc);
     if (!arguments.empty() && arguments.front() == "--render")
         return warpline::runRenderCommand({arguments.begin() + 1, arguments.end()});

@@ -17,6 +17,7 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(WARPLINE_DATA_DIR share/warpline)
 set(WARPLINE_LIBRARY_DIR lib/warpline)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME cli)
 
 # GCC 12 reports -Wrestrict falsely inside std::string (GCC bug 105329).
 add_compile_options(

@@ -5,5 +5,7 @@ add_dependencies(warpline_cli_tests warpline warpline-gui warpline_example)
 
 add_test(NAME relocated_install
     COMMAND ${CMAKE_COMMAND} -DBUILD_DIR=${PROJECT_BINARY_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/relocated_install.cmake)
+add_test(NAME manual
+    COMMAND ${CMAKE_COMMAND} -DBUILD_DIR=${PROJECT_BINARY_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/manual.cmake)
 
 add_subdirectory(gui)

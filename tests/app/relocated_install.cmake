@@ -7,6 +7,14 @@ execute_process(COMMAND ${CMAKE_COMMAND} --install ${BUILD_DIR} --prefix ${scrat
 file(RENAME ${scratch}/installed ${moved})
 file(CREATE_LINK ${moved}/bin/warpline ${scratch}/link SYMBOLIC)
 
+foreach(part IN ITEMS man/man1/warpline.1 bash-completion/completions/warpline zsh/site-functions/_warpline
+        applications/warpline.desktop mime/packages/warpline.xml icons/hicolor/scalable/apps/warpline.svg
+        modulefiles/warpline)
+    if(NOT EXISTS ${moved}/share/${part})
+        message(FATAL_ERROR "share/${part} was not installed")
+    endif()
+endforeach()
+
 set(ENV{WARPLINE_CACHE_DIR} ${scratch}/cache)
 unset(ENV{DISPLAY})
 set(example ${moved}/share/warpline/example)

@@ -1,0 +1,3 @@
+repo:
+  namespace: warpline
+  api: v2.0
