@@ -3,6 +3,7 @@
 #include "model/trace/errors.h"
 
 #include <fmt/format.h>
+#include <otf2/OTF2_Pthread_Locks.h>
 
 #include <utility>
 
@@ -32,6 +33,7 @@ Otf2Writer::Otf2Writer(const std::filesystem::path& folder, const std::string& c
         check(m_archive ? OTF2_SUCCESS : OTF2_ERROR_INVALID_ARGUMENT);
         check(OTF2_Archive_SetFlushCallbacks(m_archive, &flushCallbacks, nullptr));
         check(OTF2_Archive_SetSerialCollectiveCallbacks(m_archive));
+        check(OTF2_Pthread_Archive_SetLockingCallbacks(m_archive, nullptr));
         check(OTF2_Archive_SetCreator(m_archive, creator.c_str()));
         check(OTF2_Archive_OpenEvtFiles(m_archive));
         check(OTF2_Archive_OpenDefFiles(m_archive));

@@ -1,5 +1,6 @@
 // The definitions of an Otf2Writer. Each is kept as a closure until finish() writes them in the order readers need.
 #include "model/export/otf2_writer.h"
+#include "model/import/otf2/extension.h"
 
 #include <fmt/format.h>
 
@@ -142,10 +143,7 @@ OTF2_LocationRef Otf2Writer::addLane(OTF2_LocationRef location)
     const std::scoped_lock lock(m_mutex);
     const LocationEntry& first = m_locations.at(location);
     m_locations.push_back({first.name, first.type, first.group});
-    m_afterLocations.emplace_back(
-        [this, location, self = m_locations.size() - 1, name = string("WARPLINE::LANE_OF")](auto* out) {
-            check(OTF2_GlobalDefWriter_WriteLocationProperty(out, self, name, OTF2_TYPE_UINT64, {.uint64 = location}));
-        });
+    describeLocation(m_locations.size() - 1, std::string(otf2::extension::laneOf), location);
     return m_locations.size() - 1;
 }
 

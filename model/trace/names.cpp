@@ -3,6 +3,7 @@
 #include <cxxabi.h>
 #include <utf8.h>
 
+#include <algorithm>
 #include <memory>
 
 namespace warpline {
@@ -82,6 +83,11 @@ std::string shortened(std::string_view name)
     if (rest.empty())
         return std::string(name);
     return std::string(rest) + std::string(arguments.size() > longestTemplateArguments ? "<…>" : arguments);
+}
+
+bool containsAny(std::string_view name, std::initializer_list<std::string_view> parts)
+{
+    return std::ranges::any_of(parts, [&](std::string_view part) { return name.find(part) != name.npos; });
 }
 
 } // namespace warpline

@@ -16,4 +16,6 @@ std::string demangled(const std::string& name);
 /// Any other name stays as it is.
 std::string shortened(std::string_view name);
 
+bool containsAny(std::string_view name, std::initializer_list<std::string_view> parts);
+
 } // namespace warpline

@@ -4,6 +4,8 @@
 #include "tests/support/small_trace.h"
 #include "tests/support/suite.h"
 
+#include <QProcess>
+
 namespace warpline::test {
 
 class Otf2ArchiveTest : public QObject {
@@ -19,6 +21,23 @@ class Otf2ArchiveTest : public QObject {
     }
 
 private slots:
+    /// Written by OTF2 3.2. Three messages share a channel; two are matched by probes, and received in the other order.
+    void theProbesAndParadigmsOfANewerOtf2AreUnderstood()
+    {
+        const ScratchFolder folder;
+        QCOMPARE(
+            QProcess::execute("tar", {"-xzf", WARPLINE_STORED_DIR "/otf2-3.2.tar.gz", "-C", folder.path().c_str()}), 0);
+        const Trace trace = Trace::open(folder / "probes");
+        COMPARE_TEXT(problemsText(trace), "");
+        std::vector<std::pair<std::uint64_t, std::int64_t>> received;
+        visitMessages(trace, {trace.definitions().wholeRange()}, [&](const Message& message) {
+            received.emplace_back(message.bytes, message.receiveTime.count());
+        });
+        COMPARE_IN("bytes and times", received, (decltype(received){{100, 51}, {101, 61}, {102, 41}}));
+        const auto target = std::ranges::find(trace.definitions().functions, "target", &Function::name);
+        QVERIFY(target->group == Group::OpenMp);
+    }
+
     void aNewlineAfterTheEndMarkIsNoDamage()
     {
         for (const char* ending : {"\2\1", "\2\1\n", "\2\1\r\n"})

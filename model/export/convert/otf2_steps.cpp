@@ -95,10 +95,14 @@ void Otf2Lane::step(std::uint64_t time, const Step& step)
     case StepKind::EndCollective:
         return endCollective(step);
     case StepKind::BeginIo:
-        return write(OTF2_EvtWriter_IoOperationBegin, m_plan.files.at(static_cast<StringId>(step.object)),
-                     operation(otf2::extension::ioNames, step.detail, OTF2_IO_OPERATION_MODE_FLUSH),
-                     step.blocking ? OTF2_IO_OPERATION_FLAG_NONE : OTF2_IO_OPERATION_FLAG_NON_BLOCKING, step.bytes,
-                     step.request());
+        write(OTF2_EvtWriter_IoOperationBegin, m_plan.files.at(static_cast<StringId>(step.object)),
+              operation(otf2::extension::ioNames, step.detail, OTF2_IO_OPERATION_MODE_FLUSH),
+              step.blocking ? OTF2_IO_OPERATION_FLAG_NONE : OTF2_IO_OPERATION_FLAG_NON_BLOCKING, step.bytes,
+              step.request());
+        if (!step.blocking)
+            write(OTF2_EvtWriter_IoOperationIssued, m_plan.files.at(static_cast<StringId>(step.object)),
+                  step.request());
+        return;
     case StepKind::EndIo:
         return write(OTF2_EvtWriter_IoOperationComplete, m_plan.files.at(static_cast<StringId>(step.object)),
                      step.bytes, step.request());

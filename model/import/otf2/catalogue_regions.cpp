@@ -3,6 +3,7 @@
 
 #include "model/import/otf2/converted.h"
 #include "model/import/otf2/extension.h"
+#include "model/trace/names.h"
 
 #include <fmt/core.h>
 
@@ -13,10 +14,7 @@ namespace {
 
 using Region = GlobalDefinitions::Region;
 
-bool containsAny(std::string_view name, std::initializer_list<std::string_view> parts)
-{
-    return std::ranges::any_of(parts, [&](std::string_view part) { return name.find(part) != name.npos; });
-}
+constexpr OTF2_Paradigm openMpTargetParadigm = 25; ///< From OTF2 3.1.
 
 /// "cuLaunch" for "cu", but not "current".
 bool hasApiPrefix(std::string_view name, std::string_view prefix)
@@ -59,6 +57,7 @@ Group hostGroup(const Region& region, std::string_view name, std::string_view fi
     case OTF2_PARADIGM_UPC:
         return Group::Mpi;
     case OTF2_PARADIGM_OPENMP:
+    case openMpTargetParadigm:
         return Group::OpenMp;
     case OTF2_PARADIGM_CUDA:
         // Score-P gives NVTX ranges this paradigm too.

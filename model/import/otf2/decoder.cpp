@@ -89,6 +89,7 @@ Bytes decodeRecord(std::uint8_t type, Bytes bytes, const std::uint8_t* limit, Lo
         decodeFields<fields>(bytes, local, event);                                                                     \
         break;
         WARPLINE_OTF2_EVENTS(WARPLINE_OTF2_CASE) // NOLINT(bugprone-branch-clone)
+        WARPLINE_OTF2_NEWER_EVENTS(WARPLINE_OTF2_CASE) // NOLINT(bugprone-branch-clone)
 #undef WARPLINE_OTF2_CASE
     default:
         event.record = Record::Unknown;

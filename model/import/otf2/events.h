@@ -36,12 +36,18 @@
     X(IoReleaseLock, 81, "hb") X(IoTryLock, 82, "hb") X(ProgramBegin, 83, "sn") X(ProgramEnd, 84, "N") \
     X(NonBlockingCollectiveRequest, 85, "N") X(NonBlockingCollectiveComplete, 86, "bcnNNN") \
     X(CommCreate, 87, "c") X(CommDestroy, 88, "c")
+// From OTF2 3.1, whose library need not be the one that Warpline is built with.
+#define WARPLINE_OTF2_NEWER_EVENTS(X) \
+    X(MpiProbe, 89, "ncnN") X(MpiMrecv, 90, "NN") X(MpiImrecvRequest, 91, "NN") X(MpiImrecv, 92, "NN")
 // clang-format on
 
 namespace warpline::otf2 {
 
 #define WARPLINE_OTF2_ENUMERATOR(name, type, fields) name = (type),
-enum class Record : std::uint8_t { Unknown = 0, WARPLINE_OTF2_EVENTS(WARPLINE_OTF2_ENUMERATOR) };
+enum class Record : std::uint8_t {
+    Unknown = 0,
+    WARPLINE_OTF2_EVENTS(WARPLINE_OTF2_ENUMERATOR) WARPLINE_OTF2_NEWER_EVENTS(WARPLINE_OTF2_ENUMERATOR)
+};
 #undef WARPLINE_OTF2_ENUMERATOR
 
 constexpr Record callRecord(bool leaves)

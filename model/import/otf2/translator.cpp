@@ -82,6 +82,11 @@ void Translator::translate(const Event& event)
         return message(EndKind::Blocking, f, false);
     case Record::MpiIrecv:
         return message(EndKind::Completed, f, false);
+    case Record::MpiProbe:
+    case Record::MpiMrecv:
+    case Record::MpiImrecvRequest:
+    case Record::MpiImrecv:
+        return probedMessage(event.record, f);
     case Record::MpiRequestCancelled:
         return m_builder.cancel(f[0]);
     case Record::MpiCollectiveBegin:
@@ -108,7 +113,7 @@ void Translator::translate(const Event& event)
     case Record::RmaGet:
         return oneSided(OneSidedKind::Get, f, f[2]);
     case Record::RmaAtomic:
-        return oneSided(OneSidedKind::Atomic, f, f[3]);
+        return oneSided(OneSidedKind::Atomic, f, std::max(f[3], f[4]));
     case Record::RmaOpCompleteBlocking:
     case Record::RmaOpCompleteNonBlocking:
         return endCopy(f[0]);
@@ -155,6 +160,29 @@ void Translator::message(EndKind kind, const Fields& fields, bool sending)
         m_builder.send(end);
     else
         m_builder.receive(end);
+}
+
+/// A matching probe takes its message's place in the order of receives, as a posted receive does.
+void Translator::probedMessage(Record record, const Fields& fields)
+{
+    constexpr std::uint64_t unlikeAnyRequest = std::uint64_t{1} << 63;
+    if (record == Record::MpiProbe) {
+        if (fields[3] != OTF2_UNDEFINED_UINT64) {
+            const std::uint64_t request = fields[3] | unlikeAnyRequest;
+            m_builder.receive({.kind = EndKind::Posted, .request = request});
+            m_probed[{false, fields[3]}] = {fields[0], fields[1], fields[2], 0, request};
+        }
+        return;
+    }
+    auto probed = m_probed.extract({record == Record::MpiImrecv, fields[0]});
+    if (!probed)
+        return undefined("probed message", fields[0]);
+    if (record == Record::MpiImrecvRequest) {
+        m_probed[{true, fields[1]}] = probed.mapped();
+    } else {
+        probed.mapped()[3] = fields[1];
+        message(EndKind::Completed, probed.mapped(), false);
+    }
 }
 
 void Translator::collective(const Fields& fields, std::optional<std::uint64_t> request)

@@ -70,6 +70,7 @@ private:
     void undefined(const char* what, std::uint64_t reference);
     void translate(const Event& event);
     void message(EndKind kind, const Fields& fields, bool sending);
+    void probedMessage(Record record, const Fields& fields);
     void collective(const Fields& fields, std::optional<std::uint64_t> request);
     void metric(const Event& event);
     void io(const Event& event);
@@ -79,9 +80,11 @@ private:
     void leaveWork(const RegionMeaning& region);
     void oneSided(OneSidedKind kind, const Fields& fields, std::uint64_t bytes);
     void endCopy(std::uint64_t window);
+    static bool describeWork(Work& work, Meaning meaning, std::uint64_t value);
+
+    // translator_values.cpp
     void attributes(const Event& event);
     void value(const NamedValue& name, const Attribute& value, OperationKind launches);
-    static bool describeWork(Work& work, Meaning meaning, std::uint64_t value);
 
     // translator_converted.cpp
     void convertedEvent(const Event& event);
@@ -108,6 +111,8 @@ private:
     const std::size_t m_knownMask;
     std::vector<KnownRegion> m_known; ///< Regions lately entered, by their lowest bits.
     std::uint64_t m_events = 0;
+    /// The fields that an MpiIrecv would have, by message, or with `true` by request.
+    std::map<std::pair<bool, std::uint64_t>, Fields> m_probed;
     std::vector<OpenKernel> m_kernels;
     std::map<std::uint64_t, std::deque<std::uint64_t>> m_copies; ///< Open tickets, by window.
     std::optional<std::uint64_t> m_begunCopy; ///< The ticket of a copy that the current event begins.
