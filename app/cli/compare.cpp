@@ -106,12 +106,7 @@ RunComparison compareTraces(const CompareOptions& options)
 
 void writeComparisonOutput(const OutputOptions& output, const RunComparison& comparison)
 {
-    const auto write = [&](std::ostream& out) { writeComparison(out, outputFormat(output), comparison); };
-    if (!output.file.empty() && output.file != "-")
-        return writeFile(output.file, write);
-    write(std::cout);
-    if (!std::cout.flush())
-        throw Error(fmt::format("Cannot write to standard output: {}.", std::generic_category().message(errno)));
+    writeTo(output, [&](std::ostream& out) { writeComparison(out, outputFormat(output), comparison); });
 }
 
 /// Says why, if the new run is slower than `limit` allows.

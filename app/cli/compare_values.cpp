@@ -3,13 +3,12 @@
 #include "collector/launch/system.h"
 #include "model/export/output_file.h"
 #include "model/query/trace_files.h"
+#include "model/trace/child_process.h"
 #include "model/values/check_calls.h"
 #include "model/values/value_reader.h"
 #include "model/values/value_report.h"
 
 #include <fmt/format.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <charconv>
@@ -118,24 +117,10 @@ void recordOnDevice(const std::string& device, const std::string& folder, const 
     const std::string self = std::filesystem::read_symlink("/proc/self/exe");
     command.insert(command.begin(), {self, "record", "--quiet", "--acc-values", type, "-o", folder, "--"});
     setenv("ACC_DEVICE_TYPE", device.c_str(), 1);
-    std::vector<char*> arguments(command.size() + 1);
-    std::ranges::transform(command, arguments.begin(), [](std::string& word) { return word.data(); });
-
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    pid_t child = 0;
-    const int failure = posix_spawn(&child, self.c_str(), &actions, nullptr, arguments.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (failure != 0)
-        throw Error(fmt::format("Cannot start {}: {}.", self, std::generic_category().message(failure)));
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR) { }
-
-    const std::string outcome = WIFSIGNALED(status) ? fmt::format("was ended by signal {}", WTERMSIG(status))
-        : status != 0                               ? fmt::format("failed with status {}", WEXITSTATUS(status))
-        : !values::hasValues(folder)                ? "saved no OpenACC data"
-                                                    : "";
+    const int status = ChildProcess(command, {STDIN_FILENO, STDERR_FILENO, STDERR_FILENO}).wait();
+    const std::string outcome = status != 0 ? fmt::format("failed with status {}", status)
+        : !values::hasValues(folder)        ? "saved no OpenACC data"
+                                            : "";
     if (!outcome.empty()) {
         throw Error(fmt::format(
             "The run with ACC_DEVICE_TYPE={} {}. --openacc needs a GPU, and a GPU build of an OpenACC program that "
@@ -176,9 +161,8 @@ void addValueOptions(CLI::App& parser, ValueOptions& options)
 int runValueComparison(const std::array<std::string, 2>& runs, const ValueOptions& options, const OutputOptions& output,
                        const ScopeOptions& scope)
 {
-    const bool toFile = !output.file.empty() && output.file != "-";
     for (const std::string& run : runs) {
-        if (toFile)
+        if (output.namesFile())
             refuseToOverwriteValues(run, output.file);
     }
     const values::ValueComparison comparison
@@ -187,13 +171,8 @@ int runValueComparison(const std::array<std::string, 2>& runs, const ValueOption
     const values::DivergenceContext context = comparison.diverges() && format != TableFormat::Csv
         ? contextOfDivergence(runs, comparison.differences[0])
         : values::DivergenceContext{};
-    const auto write = [&](std::ostream& out) { values::writeValueComparison(out, format, comparison, context); };
-    if (toFile)
-        writeFile(output.file, write);
-    else
-        write(std::cout);
-    if (!std::cout.flush())
-        throw Error(fmt::format("Cannot write to standard output: {}.", std::generic_category().message(errno)));
+    writeTo(output, [&](std::ostream& out) { values::writeValueComparison(out, format, comparison, context); });
+
     for (const std::string& damage : comparison.damage)
         std::cerr << "warpline: " << printable(damage) << " Copy or record it again.\n";
     const auto withNan = std::ranges::find_if(comparison.names, [](const auto& name) { return name.notANumber > 0; });

@@ -37,7 +37,6 @@ std::vector<std::string> convertWatched(const Narrowed& part, const std::string&
         if (std::signal(number, [](int caught) { stoppingSignal = caught; }) == SIG_IGN)
             std::signal(number, SIG_IGN);
     }
-    std::signal(SIGXFSZ, SIG_IGN);
     const bool shows = isatty(STDERR_FILENO) != 0;
     std::stop_source stop;
     const ProgressWatch watch(stop.get_token());

@@ -58,13 +58,21 @@ TableFormat outputFormat(const OutputOptions& options)
     return extension == ".json" ? TableFormat::Json : TableFormat::Text;
 }
 
+void writeTo(const OutputOptions& options, const std::function<void(std::ostream&)>& write)
+{
+    if (options.namesFile())
+        return writeFile(options.file, write);
+    write(std::cout);
+    if (!std::cout.flush())
+        throw Error(fmt::format("Cannot write to standard output: {}.", std::generic_category().message(errno)));
+}
+
 void writeOutput(const TraceArgument& trace, const OutputOptions& options,
                  const std::function<void(std::ostream&, const OpenedTrace&)>& write)
 {
-    const bool toFile = !options.file.empty() && options.file != "-";
-    if (toFile)
+    if (options.namesFile())
         refuseToOverwriteTrace(trace.path, options.file);
-    const bool startsOver = toFile && !isWrittenInPlace(options.file);
+    const bool startsOver = options.namesFile() && !isWrittenInPlace(options.file);
     std::streamsize sent = 0;
     withTrace(trace, [&](const OpenedTrace& opened) {
         const auto fill = [&](std::ostream& target) {
@@ -74,11 +82,7 @@ void writeOutput(const TraceArgument& trace, const OutputOptions& options,
             std::ostream out(&buffer);
             write(out, opened);
         };
-        if (toFile)
-            return writeFile(options.file, fill);
-        fill(std::cout);
-        if (!std::cout.flush())
-            throw Error(fmt::format("Cannot write to standard output: {}.", std::generic_category().message(errno)));
+        writeTo(options, fill);
     });
 }
 

@@ -12,6 +12,8 @@ namespace warpline {
 struct OutputOptions {
     std::string file;
     std::string format;
+
+    bool namesFile() const { return !file.empty() && file != "-"; }
 };
 
 /// ".csv", whatever case it was typed in.
@@ -19,7 +21,10 @@ std::string lowerCaseExtension(const std::filesystem::path& file);
 
 TableFormat outputFormat(const OutputOptions& options);
 
-/// Opens the trace and lets `write` fill the file or standard output. Throws Error if that does not take it all.
+/// Lets `write` fill the file or standard output. Throws Error if that does not take it all.
+void writeTo(const OutputOptions& options, const std::function<void(std::ostream&)>& write);
+
+/// Opens the trace and does the same.
 /// If the index turns out to be damaged half-way, `write` is called again and must write the same.
 void writeOutput(const TraceArgument& trace, const OutputOptions& options,
                  const std::function<void(std::ostream&, const OpenedTrace&)>& write);

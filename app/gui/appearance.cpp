@@ -1,11 +1,13 @@
 #include "app/gui/appearance.h"
 
 #include "app/gui/settings.h"
+#include "views/core/text.h"
 
 #include <QApplication>
 #include <QFontDatabase>
 #include <QLabel>
 #include <QPushButton>
+#include <QStyle>
 
 namespace warpline {
 
@@ -147,11 +149,16 @@ QPushButton* roleButton(const QString& text, const char* role)
     return button;
 }
 
+void changeRole(QWidget& widget, const char* role)
+{
+    widget.setProperty("role", role);
+    widget.style()->unpolish(&widget);
+    widget.style()->polish(&widget);
+}
+
 QFont fixedWidthFont()
 {
-    QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
-    font.setPointSizeF(QFontInfo(QApplication::font()).pointSizeF());
-    return font;
+    return fixedWidthLike(QApplication::font());
 }
 
 } // namespace warpline

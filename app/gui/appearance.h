@@ -5,6 +5,7 @@
 
 class QLabel;
 class QPushButton;
+class QWidget;
 
 namespace warpline {
 
@@ -15,6 +16,9 @@ Theme applyChosenTheme();
 QLabel* plainLabel(const QString& text, const char* role);
 
 QPushButton* roleButton(const QString& text, const char* role);
+
+/// For a widget that is already on show.
+void changeRole(QWidget& widget, const char* role);
 
 /// For commands and output, at the size of other text.
 QFont fixedWidthFont();

@@ -118,11 +118,12 @@ void Exporter::saveTrace(const ViewState& state)
         box->open();
     };
     const auto convert = [this, showLosses, trace = state.trace(), scope = state.scope(),
-                          source = m_tracePath.toStdString()](const QString& path) {
+                          sources = m_tracePaths](const QString& path) {
         Job* job = createJob();
         job->start(
-            [trace, scope, source, output = path.toStdString()](const std::stop_token& stop) {
-                checkTraceOutput(source, output);
+            [trace, scope, sources, output = path.toStdString()](const std::stop_token& stop) {
+                for (const std::filesystem::path& source : sources)
+                    checkTraceOutput(source, output);
                 return convertTrace(trace, scope, output, stop);
             },
             [this, job, path, showLosses](const std::vector<std::string>& losses) {
@@ -136,11 +137,12 @@ void Exporter::saveTrace(const ViewState& state)
 
 void Exporter::save(const ViewState& state, std::string_view what, const QStringList& types, const Writer& write)
 {
-    chooseFile(state, what, types, [this, write, trace = m_tracePath](const QString& path) {
+    chooseFile(state, what, types, [this, write, sources = m_tracePaths](const QString& path) {
         Job* job = createJob();
         job->start(
-            [write, path, trace](const std::stop_token& stop) {
-                refuseToOverwriteTrace(trace.toStdString(), path.toStdString());
+            [write, path, sources](const std::stop_token& stop) {
+                for (const std::filesystem::path& source : sources)
+                    refuseToOverwriteTrace(source, path.toStdString());
                 write(path.toStdString(), stop);
                 return path;
             },
@@ -156,15 +158,21 @@ void Exporter::chooseFile(const ViewState& state, std::string_view what, const Q
 {
     // Without a dot in the name, the chosen type supplies the extension.
     const QString title = displayText(state.definitions().title, 60).replace(QRegularExpression("[^\\w-]+"), "-");
-    auto* dialog = new QFileDialog(m_window, "Export", Settings().exportFolder());
+    chooseExportFile(m_window, title + "-" + displayText(what), types, chosen);
+}
+
+void chooseExportFile(QWidget* window, const QString& name, const QStringList& types,
+                      const std::function<void(const QString&)>& chosen)
+{
+    auto* dialog = new QFileDialog(window, "Export", Settings().exportFolder());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setNameFilters(types);
     dialog->setDefaultSuffix(extensionOf(types.front()));
-    dialog->selectFile(title + "-" + displayText(what));
-    connect(dialog, &QFileDialog::filterSelected, dialog,
-            [dialog](const QString& type) { dialog->setDefaultSuffix(extensionOf(type)); });
-    connect(dialog, &QFileDialog::fileSelected, this, [chosen](const QString& path) {
+    dialog->selectFile(name);
+    QObject::connect(dialog, &QFileDialog::filterSelected, dialog,
+                     [dialog](const QString& type) { dialog->setDefaultSuffix(extensionOf(type)); });
+    QObject::connect(dialog, &QFileDialog::fileSelected, window, [chosen](const QString& path) {
         Settings().setExportFolder(QFileInfo(path).path());
         chosen(path);
     });

@@ -15,7 +15,7 @@ public:
     explicit Exporter(QWidget* window);
 
     /// Where the trace on show lies. No export replaces one of its files.
-    void setTracePath(const QString& path) { m_tracePath = path; }
+    void setTracePaths(const std::vector<std::filesystem::path>& paths) { m_tracePaths = paths; }
 
     void savePicture(const ViewState& state, const Chart& chart, const Panel& panel);
     void copyPicture(const ViewState& state, const Chart& chart, const Panel& panel);
@@ -44,7 +44,11 @@ private:
     Job* createJob();
 
     QWidget* m_window;
-    QString m_tracePath;
+    std::vector<std::filesystem::path> m_tracePaths;
 };
+
+/// Returns at once. Calls `chosen` with the file, unless the user cancels. `types` are as for Exporter::save().
+void chooseExportFile(QWidget* window, const QString& name, const QStringList& types,
+                      const std::function<void(const QString&)>& chosen);
 
 } // namespace warpline

@@ -1,7 +1,6 @@
-// warpline-gui [--align] [--open-ranks LIST] [--open-from TIME] [--open-to TIME] [--view FILE] [TRACE...] opens a window for each trace.
-// warpline-gui [--align] --compare BASE NEW opens the window that compares them.
-// warpline-gui --render ARGS writes a picture.
-// warpline-gui --findings-page ARGS writes the page of `warpline analyze`.
+// warpline-gui [--align] [--open-ranks LIST] [--open-from TIME] [--open-to TIME] [--view FILE] [TRACE...] opens a
+// window for each trace. warpline-gui [--align] --compare BASE NEW opens the window that compares them. warpline-gui
+// --render ARGS writes a picture. warpline-gui --findings-page ARGS writes the page of `warpline analyze`.
 #include "app/gui/appearance.h"
 #include "app/gui/compare/comparison_window.h"
 #include "app/gui/main_window.h"
@@ -63,6 +62,7 @@ int main(int argc, char** argv)
         view = QString::fromStdString(arguments[1]);
         arguments.erase(arguments.begin(), arguments.begin() + 2);
     }
+    warpline::outliveFileSizeLimit();
     warpline::addImporter(warpline::archive::journalImporter);
 
     // Qt gets no arguments, so that it takes no trace's name for an option of its own.

@@ -1,6 +1,7 @@
 #include "app/gui/main_window.h"
 
 #include "app/gui/appearance.h"
+#include "app/gui/banner.h"
 #include "app/gui/exporter.h"
 #include "app/gui/launcher/launcher_dialog.h"
 #include "app/gui/opening.h"
@@ -108,8 +109,7 @@ void MainWindow::chooseTrace(bool folder)
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(folder ? QFileDialog::Directory : QFileDialog::ExistingFiles);
     if (!folder) {
-        dialog->setNameFilters({"Traces (*.otf2 *.json *.json.gz *.sqlite *.nsys-rep *.otf)", "OTF2 (*.otf2)",
-                                "PyTorch and other Chrome JSON (*.json *.gz)",
+        dialog->setNameFilters({traceFileFilter, "OTF2 (*.otf2)", "PyTorch and other Chrome JSON (*.json *.gz)",
                                 "Nsight Systems (*.sqlite *.nsys-rep *.qdrep)", "VampirTrace (*.otf)",
                                 "All files (*)"});
     }

@@ -119,7 +119,6 @@ private:
 
     Theme m_theme;
     TraceRequest m_request; ///< Of the trace on show.
-    QString m_path; ///< Its first file, or its folder.
     QString m_viewFile; ///< Where Save View writes.
     TraceRequest m_lastAsked; ///< It may be loading, or have failed.
     bool m_resuming = false; ///< Whether that is the trace on show again.

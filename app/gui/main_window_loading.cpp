@@ -1,4 +1,5 @@
 // Getting a trace into the window: from here or a server, whole or in part, and again after a lost link.
+#include "app/gui/banner.h"
 #include "app/gui/main_window.h"
 #include "app/gui/open_dialog.h"
 #include "app/gui/opening.h"
@@ -11,7 +12,6 @@
 #include "views/core/text.h"
 
 #include <QApplication>
-#include <QDir>
 #include <QStackedWidget>
 
 namespace warpline {
@@ -34,8 +34,9 @@ void MainWindow::openRequest(TraceRequest request, const QString& viewFile)
 {
     m_rebuiltIndex = false;
     for (std::filesystem::path& path : request.paths) {
-        if (!remote::addressOf(path))
-            path = QDir::cleanPath(QFileInfo(QString::fromStdString(path)).absoluteFilePath()).toStdString();
+        path = remote::lastingName(path);
+        if (!remote::addressOf(path) && !path.has_filename())
+            path = path.parent_path();
     }
     load(request, viewFile, false);
 }
@@ -84,12 +85,7 @@ void MainWindow::load(const TraceRequest& request, const QString& viewFile, bool
     // The job is a member, so its work ends before the window goes.
     m_openJob.start(
         [this, request, viewFile, resume](const std::stop_token& stop) {
-            const auto post = [&](auto action) {
-                QMetaObject::invokeMethod(this, [action, stop] {
-                    if (!stop.stop_requested())
-                        action();
-                });
-            };
+            const auto post = [&](const std::function<void()>& action) { postUnlessStopped(this, stop, action); };
             OpenOptions options{[&](double share) { post([this, share] { showProgress(share); }); }, stop};
             if (!resume)
                 options.preview = [&](const Trace& preview) { post([this, preview] { showPreview(preview); }); };

@@ -1,7 +1,7 @@
 // Aligning the ranks of a trace whose clocks disagree: the offer, the menu entry and the outcome.
+#include "app/gui/banner.h"
 #include "app/gui/main_window.h"
 #include "app/gui/opening.h"
-#include "app/gui/pages.h"
 #include "app/gui/workspace.h"
 #include "views/core/text.h"
 

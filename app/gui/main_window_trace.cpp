@@ -1,9 +1,10 @@
 // Showing a trace that has been opened, and closing it.
+#include "app/gui/appearance.h"
+#include "app/gui/banner.h"
 #include "app/gui/exporter.h"
 #include "app/gui/filters/filter_chips.h"
 #include "app/gui/main_window.h"
 #include "app/gui/opening.h"
-#include "app/gui/pages.h"
 #include "app/gui/settings.h"
 #include "app/gui/view_keeper.h"
 #include "app/gui/workspace.h"
@@ -15,7 +16,6 @@
 #include <QLabel>
 #include <QLayout>
 #include <QStackedWidget>
-#include <QStyle>
 #include <QToolBar>
 #include <QToolButton>
 
@@ -54,10 +54,9 @@ void MainWindow::showTrace(const TraceRequest& request, const Opening& opening)
     const Trace& trace = opening.trace;
     closeTrace();
     const QString path = QString::fromStdString(request.paths.front());
-    m_path = path;
     m_request = request;
     m_alignAction->setChecked(request.align);
-    m_exporter->setTracePath(path);
+    m_exporter->setTracePaths(request.paths);
     // The list holds single paths, and neither one file nor the folder need be the same trace.
     if (request.paths.size() == 1 && request.part.isWhole())
         Settings().addRecentTrace(path);
@@ -86,9 +85,7 @@ void MainWindow::showTrace(const TraceRequest& request, const Opening& opening)
     for (const Problem& problem : definitions.problems)
         problems += problem.count;
     m_problems->setText((problems > 0 ? countText(problems, "problem") : "No problems") + " in this trace");
-    m_problems->setProperty("role", problems > 0 ? "warning" : "flat");
-    m_problems->style()->unpolish(m_problems);
-    m_problems->style()->polish(m_problems);
+    changeRole(*m_problems, problems > 0 ? "warning" : "flat");
     m_summary->setText(traceSummary(definitions) + serverSummary(trace) + (request.part.isWhole() ? "" : " · a part")
                        + (request.align ? " · ranks aligned" : ""));
     setWindowTitle(displayText(definitions.title, 100) + " – Warpline");

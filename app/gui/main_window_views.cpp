@@ -1,4 +1,5 @@
 // The window's saved views: their part of the File menu, and opening and saving one.
+#include "app/gui/banner.h"
 #include "app/gui/main_window.h"
 #include "app/gui/pages.h"
 #include "app/gui/settings.h"
@@ -73,13 +74,14 @@ void MainWindow::openView(const QString& file)
 void MainWindow::saveView(const QString& file)
 {
     m_saveViewJob.start(
-        [file, trace = m_path, view = captureView(*m_workspace)](const std::stop_token&) {
-            refuseToOverwriteTrace(trace.toStdString(), file.toStdString());
+        [file, trace = m_request.paths, view = captureView(*m_workspace)](const std::stop_token&) {
+            for (const std::filesystem::path& source : trace)
+                refuseToOverwriteTrace(source, file.toStdString());
             writeView(file.toStdString(), view);
             return trace;
         },
-        [this, file](const QString& trace) {
-            if (trace == m_path)
+        [this, file](const std::vector<std::filesystem::path>& trace) {
+            if (trace == m_request.paths)
                 useViewFile(file);
             statusBar()->showMessage("Saved " + file, 8000);
         });

@@ -8,6 +8,8 @@
 
 namespace warpline {
 
+inline constexpr const char* traceFileFilter = "Traces (*.otf2 *.json *.json.gz *.sqlite *.nsys-rep *.qdrep *.otf)";
+
 struct Opening {
     OpenedTrace trace;
     KeptView kept;

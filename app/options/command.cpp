@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <iostream>
 #include <utility>
 
@@ -75,9 +76,17 @@ void withTrace(const TraceArgument& argument, const std::function<void(const Ope
     }
 }
 
+void outliveFileSizeLimit()
+{
+    // A handler, since a program that is recorded would inherit SIG_IGN.
+    if (std::signal(SIGXFSZ, [](int) {}) == SIG_IGN)
+        std::signal(SIGXFSZ, SIG_IGN);
+}
+
 int runCommand(const std::function<int()>& command)
 {
     try {
+        outliveFileSizeLimit();
         addImporter(archive::journalImporter);
         return command();
     } catch (const std::bad_alloc&) {

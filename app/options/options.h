@@ -43,6 +43,9 @@ RenderRequest parseRenderArguments(const std::vector<std::string>& arguments);
 /// If the index turns out to be damaged, rebuilds it and calls `use` again.
 void withTrace(const TraceArgument& argument, const std::function<void(const OpenedTrace&)>& use);
 
+/// Makes a write past `ulimit -f` fail like one to a full disk, instead of ending the process.
+void outliveFileSizeLimit();
+
 /// Returns what `command` returns. If it throws, prints the error and returns 2.
 int runCommand(const std::function<int()>& command);
 

@@ -1,12 +1,14 @@
 #include "model/export/output_file.h"
 
 #include "model/trace/errors.h"
+#include "model/trace/file.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <atomic>
 #include <fstream>
+#include <random>
 
 namespace warpline {
 namespace {
@@ -24,10 +26,18 @@ void fillFile(const std::filesystem::path& path, std::ios::openmode mode,
         throw std::system_error(errno != 0 ? errno : EIO, std::generic_category());
 }
 
+/// Some file systems cannot.
+void syncToDisk(const std::filesystem::path& path)
+{
+    if (::fsync(File(path, O_RDONLY).descriptor()) != 0 && errno != EINVAL)
+        throw std::system_error(errno, std::generic_category());
+}
+
+/// The data must be on the disk before the name is, or a power cut could leave an empty file in the old one's place.
 void replaceFile(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write)
 {
-    static std::atomic<unsigned> serial;
-    const auto temporary = path.parent_path() / fmt::format(".warpline-{}-{}.tmp", getpid(), serial++);
+    // Nodes of a cluster share folders, and their processes may share a number.
+    const auto temporary = path.parent_path() / fmt::format(".warpline-{}-{:x}.tmp", getpid(), std::random_device{}());
     const std::filesystem::file_status old = std::filesystem::status(path);
     // A rename asks only the folder's permission.
     if (is_regular_file(old) && access(path.c_str(), W_OK) != 0)
@@ -39,6 +49,7 @@ void replaceFile(const std::filesystem::path& path, const std::function<void(std
                 std::filesystem::permissions(temporary, old.permissions(), notOnEveryFileSystem);
             write(out);
         });
+        syncToDisk(temporary);
         std::filesystem::rename(temporary, path);
     } catch (...) {
         std::error_code ignored;

@@ -107,7 +107,13 @@ std::shared_ptr<const Index> indexOfFoundTrace(const FoundTrace& found, const Op
             plan.shard = newFamily(team->size());
             team->hear(toBytes(TeamOrder{plan.shard, absolute(file.path().parent_path())}));
         }
+        const std::string before = cacheKey(found.files(), {});
         buildFoundTrace(found, file, options, plan);
+        // Journals only grow, and are read up to a whole record. Any other trace would be half old and half new.
+        if (!found.importer->convert && cacheKey(found.files(), {}) != before) {
+            throw Error(fmt::format("{}: the trace changed while it was being read. Open it again once it is complete",
+                                    found.entry.string()));
+        }
     };
     auto index = cachedIndex(found.files(), build, variantOf(shifts, options.part));
     if (team)

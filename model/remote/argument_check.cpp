@@ -139,6 +139,13 @@ void ArgumentCheck::operator()(const CounterRowsQuery& query) const
     requireFewCells(query.rows.size(), query.width);
 }
 
+void ArgumentCheck::operator()(const StackQuery& query) const
+{
+    fields(query);
+    requireSound(query.rows <= mostPixels && query.firstRow <= UINT32_MAX, "row");
+    requireFewCells(query.rows, query.width);
+}
+
 void ArgumentCheck::operator()(const RowsQuery& query) const
 {
     fields(query);

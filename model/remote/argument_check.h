@@ -40,6 +40,7 @@ struct ArgumentCheck {
     void operator()(const SearchPlace& place) const { (*this)(place.time); }
     void operator()(const Instance& instance) const { std::visit(*this, instance); }
     void operator()(const CounterRowsQuery& query) const;
+    void operator()(const StackQuery& query) const;
     void operator()(const RowsQuery& query) const;
     void operator()(const RowLoadsQuery& query) const;
     void operator()(const QuantityQuery& query) const;

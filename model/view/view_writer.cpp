@@ -1,12 +1,9 @@
 // Writes a saved view. view_reader.cpp reads it back.
+#include "model/export/output_file.h"
 #include "model/view/view_reader.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
-#include <unistd.h>
-
-#include <random>
 
 namespace warpline {
 namespace {
@@ -87,37 +84,6 @@ std::string viewText(const SavedView& view)
     return json.dump(2, ' ', false, ViewJson::error_handler_t::replace) + '\n';
 }
 
-/// The data must be on the disk before the name is, or a power cut could leave an empty file in the old one's place.
-void replaceDurably(const std::filesystem::path& path, const std::string& text)
-{
-    const auto require = [](bool done) {
-        if (!done)
-            throw std::system_error(errno, std::generic_category());
-    };
-    const std::filesystem::file_status old = std::filesystem::status(path);
-    if (exists(old) && !is_regular_file(old))
-        throw std::system_error(std::make_error_code(std::errc::invalid_argument));
-    require(!exists(old) || access(path.c_str(), W_OK) == 0);
-    const auto temporary = path.parent_path() / fmt::format(".warpline-{}-{:x}.tmp", getpid(), std::random_device{}());
-    const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(temporary.c_str(), "wxe"), std::fclose);
-    require(file != nullptr);
-    std::error_code ignored;
-    try {
-        if (exists(old))
-            std::filesystem::permissions(temporary, old.permissions(), ignored);
-        require(std::fwrite(text.data(), 1, text.size(), file.get()) == text.size() && std::fflush(file.get()) == 0);
-        require(fsync(fileno(file.get())) == 0 || errno == EINVAL);
-        std::filesystem::rename(temporary, path);
-    } catch (...) {
-        std::filesystem::remove(temporary, ignored);
-        throw;
-    }
-    if (const int folder = open(path.parent_path().c_str(), O_RDONLY | O_CLOEXEC); folder >= 0) {
-        fsync(folder);
-        close(folder);
-    }
-}
-
 } // namespace
 
 void writeView(const std::filesystem::path& path, const SavedView& view)
@@ -132,12 +98,12 @@ void writeView(const std::filesystem::path& path, const SavedView& view)
         // One value that the reader refuses would cost the whole view, markers and all.
         const nlohmann::json written = nlohmann::json::parse(text);
         viewIn(JsonPlace(&written));
-        replaceDurably(std::filesystem::weakly_canonical(std::filesystem::absolute(path)), text);
-    } catch (const std::system_error& error) {
-        throw Error(fmt::format("Cannot write {}: {}.", path.string(), error.code().message()));
     } catch (const Error& error) {
         throw Error(fmt::format("Cannot write {}, as it could not be read again: {}", path.string(), error.what()));
     }
+    if (std::error_code reportedOnWriting; is_other(path, reportedOnWriting))
+        throw Error(fmt::format("Cannot write {}: a view must be a plain file.", path.string()));
+    writeFile(path, [&](std::ostream& out) { out << text; });
 }
 
 } // namespace warpline

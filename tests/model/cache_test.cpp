@@ -66,6 +66,25 @@ private slots:
         COMPARE_TEXT(functionsText(small.open()), "a 1 10 10");
     }
 
+    void aTraceThatChangesWhileItIsReadIsRefused()
+    {
+        const ScratchCache cache;
+        SmallTrace small;
+        const std::filesystem::path anchor = small.calls(0, "0+a 10-a").anchor();
+        const std::filesystem::path events = anchor.parent_path() / "traces/0.evt";
+        const auto append = [&](double) { std::ofstream(events, std::ios::app) << '\n'; };
+        QVERIFY_THROWS_EXCEPTION(Error, Trace::open(anchor, {append}));
+        QVERIFY(filesUnder(cache.path()).empty());
+    }
+
+    void anOpenTraceKeepsItsFiguresWhenItsFilesChange()
+    {
+        SmallTrace small;
+        const Trace trace = small.calls(0, "0+a 10-a").open();
+        std::filesystem::resize_file(small.anchor().parent_path() / "traces/0.evt", 3);
+        COMPARE_TEXT(functionsText(trace), "a 1 10 10");
+    }
+
     void aFullCacheDropsTheLeastRecentlyUsedIndexAndNothingElse()
     {
         const ScratchCache cache;

@@ -381,14 +381,14 @@ void JsonReadingTest::timesAreExact()
 void JsonReadingTest::idsAreTextOrNumbers()
 {
     const auto lineOf = [](const chrome::Event& e) {
-        return fmt::format("{} {} {} {} {} {} {:d}{:d}{:d}{:d}", e.phase, e.process, e.thread, e.id, e.scope,
-                           e.stackFrame, e.localId, e.bindsToEnclosing, e.flowIn, e.flowOut);
+        return fmt::format("{} {} {} {} {} {} {:d}{:d}{:d}", e.phase, e.process, e.thread, e.id, e.scope, e.stackFrame,
+                           e.localId, e.flowIn, e.flowOut);
     };
     const char* const text = R"([{"ph":"f","pid":-1,"tid":"main","id":18446744073709551616,"bp":"e","s":"t","sf":4},
             {"ph":"b","pid":"Spans","tid":null,"id2":{"local":"0x1"},"scope":"x"},
             {"ph":"X","bind_id":7,"id":1,"flow_in":true,"flow_out":false,"args":null}])";
     QCOMPARE(read(text, 1000, lineOf).events,
-             (Lines{"f -1 main 18446744073709551616 t 4 0100", "b Spans  0x1 x  1000", "X   7   0010"}));
+             (Lines{"f -1 main 18446744073709551616 t 4 000", "b Spans  0x1 x  100", "X   7   010"}));
 }
 
 void JsonReadingTest::faultyGzipKeepsWhatCameBefore()

@@ -93,8 +93,9 @@ private slots:
         LocalServer server(m_trace);
         const Trace remote = server.connect();
         const std::uint64_t before = remote.linkState().bytesMoved;
-        const SparedRows spared = querySparedRows(remote, query, 2000);
-        QVERIFY(spared.step > 1 && remote.linkState().bytesMoved - before < 2400);
+        const SparedRows spared = querySparedRows(remote, query, 500);
+        QVERIFY(spared.step > 1);
+        QCOMPARE_LT(remote.linkState().bytesMoved - before, 800U);
         query.width /= spared.step;
         const auto coarse = queryBlendedRows(m_trace, query);
         for (std::size_t row = 0; row < coarse.size(); ++row) {

@@ -22,6 +22,14 @@ Failure currentFailure()
     }
 }
 
+void postUnlessStopped(QObject* receiver, const std::stop_token& stop, const std::function<void()>& action)
+{
+    QMetaObject::invokeMethod(receiver, [action, stop] {
+        if (!stop.stop_requested())
+            action();
+    });
+}
+
 Job::Job(QObject* parent, std::chrono::milliseconds grace, JobPriority priority)
     : QObject(parent)
     , m_priority(priority)

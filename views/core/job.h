@@ -21,6 +21,9 @@ struct Failure {
 /// Describes the exception that is being handled.
 Failure currentFailure();
 
+/// From a job's work: runs `action` on the receiver's thread, unless the job has been stopped by then.
+void postUnlessStopped(QObject* receiver, const std::stop_token& stop, const std::function<void()>& action);
+
 enum class JobPriority : std::uint8_t {
     Normal,
     Low, ///< Its queries get the worker threads only while no other job wants them.

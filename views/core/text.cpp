@@ -2,6 +2,7 @@
 
 #include "model/report/units.h"
 
+#include <QFontDatabase>
 #include <QPainter>
 
 namespace warpline {
@@ -96,6 +97,13 @@ void drawElided(QPainter& painter, const QRectF& area, const QString& text, Qt::
     if (alignment != Qt::AlignLeft)
         x += (area.width() - metrics.horizontalAdvance(shown)) / (alignment == Qt::AlignRight ? 1 : 2);
     painter.drawText(QPointF(x, qRound(area.center().y() + (metrics.ascent() - metrics.descent()) / 2)), shown);
+}
+
+QFont fixedWidthLike(const QFont& font)
+{
+    QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    fixed.setPointSizeF(QFontInfo(font).pointSizeF());
+    return fixed;
 }
 
 } // namespace warpline

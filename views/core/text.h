@@ -3,6 +3,7 @@
 
 #include "model/trace/definitions.h"
 
+#include <QFont>
 #include <QStringList>
 
 class QFontMetrics;
@@ -34,5 +35,8 @@ void drawElided(QPainter& painter, const QRectF& area, const QString& text, Qt::
 
 /// Puts line breaks into each word that is wider than `width` pixels, after an underscore where it can.
 QString wrappedTo(const QString& text, const QFontMetrics& metrics, int width);
+
+/// For code and commands, at the size of `font`.
+QFont fixedWidthLike(const QFont& font);
 
 } // namespace warpline

@@ -1,4 +1,5 @@
 #include "views/panels/source_view.h"
+#include "views/core/text.h"
 
 #include <QClipboard>
 #include <QFontDatabase>
@@ -14,13 +15,6 @@
 namespace warpline {
 
 namespace {
-
-QFont sourceFont(const Scene& scene)
-{
-    QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
-    font.setPointSizeF(QFontInfo(scene.font).pointSizeF());
-    return font;
-}
 
 QColor sourceColor(const Theme& theme, SourceToken token)
 {
@@ -50,7 +44,7 @@ public:
         : QStyledItemDelegate(view)
         , m_state(state)
         , m_view(view)
-        , m_font(sourceFont(state.scene()))
+        , m_font(fixedWidthLike(state.scene().font))
     {
     }
 
@@ -96,7 +90,7 @@ SourceView::SourceView(const ViewState& state)
 {
     setModel(m_lines);
     setItemDelegate(new SourceDelegate(state, this));
-    setFont(sourceFont(state.scene()));
+    setFont(fixedWidthLike(state.scene().font));
     setFrameShape(QFrame::NoFrame);
     setShowGrid(false);
     setTabKeyNavigation(false);
@@ -107,7 +101,7 @@ SourceView::SourceView(const ViewState& state)
     horizontalHeader()->setStretchLastSection(true);
     verticalHeader()->hide();
     verticalHeader()->setMinimumSectionSize(1);
-    verticalHeader()->setDefaultSectionSize(QFontMetrics(sourceFont(state.scene())).height() + 2);
+    verticalHeader()->setDefaultSectionSize(QFontMetrics(fixedWidthLike(state.scene().font)).height() + 2);
     connect(&state, &ViewState::sceneChanged, viewport(), qOverload<>(&QWidget::update));
 }
 

@@ -163,7 +163,7 @@ void TimePanel::paintEvent(QPaintEvent*)
     painter.setClipRect(QRect({}, area.size()));
     m_picture->paintSelection(painter, axis(), state().selection());
     if (m_span)
-        paintSpan(painter, *m_span);
+        paintSpan(painter, scene(), axis(), area.height(), *m_span);
 }
 
 void TimePanel::paintImage(QPainter& painter) const
@@ -180,29 +180,6 @@ void TimePanel::paintImage(QPainter& painter) const
     const TimeAxis source{old.scope.range, 0, static_cast<double>(m_image.width())};
     painter.drawImage(QRectF(QPointF(now.x(shared.from), 0), QPointF(now.x(shared.to), old.size.height())), m_image,
                       QRectF(QPointF(source.x(shared.from), 0), QPointF(source.x(shared.to), m_image.height())));
-}
-
-void TimePanel::paintSpan(QPainter& painter, TimeRange span) const
-{
-    const TimeAxis now = axis();
-    if (span.to < now.range.from || span.from > now.range.to)
-        return;
-    const QRectF area(QPointF(now.x(span.from), -1), QPointF(now.x(span.to), plot().height() + 1));
-    QColor wash = scene().theme.accent();
-    wash.setAlpha(45);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(scene().theme.accent());
-    painter.setBrush(wash);
-    painter.drawRect(area);
-
-    const QString text = durationText(span.length());
-    painter.setFont(scene().boldFont());
-    QRectF label(0, 3, painter.fontMetrics().horizontalAdvance(text) + scene().line(), scene().line() + 4);
-    label.moveLeft(std::max(std::min(area.center().x() - label.width() / 2, now.width - label.width()), 0.0));
-    painter.setBrush(scene().theme.accent());
-    painter.drawRoundedRect(label, 4, 4);
-    painter.setPen(scene().theme.base());
-    drawElided(painter, label, text, Qt::AlignHCenter);
 }
 
 } // namespace warpline

@@ -1,8 +1,8 @@
 // The panel of a chart with a time axis. Its plot lines up with the timeline's, and answers the same gestures.
 #pragma once
 
-#include "views/core/measuring.h"
 #include "views/core/query_panel.h"
+#include "views/core/time_input.h"
 #include "views/time_charts/time_picture.h"
 
 class QScrollBar;
@@ -56,7 +56,6 @@ private:
     void present(TimePicturePointer picture, QImage image);
     void scrollToSelectedRow();
     void paintImage(QPainter& painter) const;
-    void paintSpan(QPainter& painter, TimeRange span) const;
     void withHitAt(Job& job, QPointF point, const std::function<void(const TimeHit&)>& use);
     TimeSnap snapAt(QPointF point) const;
     void trackPointer(std::optional<QPointF> point);

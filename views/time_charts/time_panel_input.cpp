@@ -29,13 +29,10 @@ bool TimePanel::event(QEvent* event)
             withHitAt(m_toolTipJob, point, show);
         return true;
     }
-    if (event->type() == QEvent::NativeGesture) {
-        const auto* gesture = static_cast<QNativeGestureEvent*>(event);
-        if (gesture->gestureType() == Qt::ZoomNativeGesture) {
-            trackPointer(inPlot(gesture->position()));
-            state().zoomBy(std::exp(-gesture->value()));
-            return true;
-        }
+    if (const auto pinch = pinchOf(*event)) {
+        trackPointer(inPlot(pinch->first));
+        state().zoomBy(pinch->second);
+        return true;
     }
     return QueryPanel::event(event);
 }
@@ -109,8 +106,7 @@ void TimePanel::mouseMoveEvent(QMouseEvent* event)
         update();
     };
     if (m_gesture == Gesture::Zoom) {
-        const Nanoseconds time = axis().timeAt(point.x());
-        show({std::min(m_press.time, time), std::max(m_press.time, time)});
+        show(spanBetween(m_press.time, axis().timeAt(point.x())));
     } else if (m_gesture == Gesture::Measure) {
         measureBetween(state(), m_inputJob, m_press, snapAt(point), show);
     } else if (m_gesture == Gesture::Pan) {
@@ -170,19 +166,11 @@ void TimePanel::mouseDoubleClickEvent(QMouseEvent* event)
 
 void TimePanel::wheelEvent(QWheelEvent* event)
 {
-    constexpr double notch = 120;
-    const QPoint angle = event->angleDelta();
     trackPointer(inPlot(event->position()));
-    if (event->modifiers().testFlag(Qt::ControlModifier)) {
-        state().zoomBy(std::pow(0.75, angle.y() / notch));
-    } else if (std::abs(angle.x()) > std::abs(angle.y())) {
-        state().panBy(-0.1 * angle.x() / notch);
-    } else if (event->modifiers().testFlag(Qt::ShiftModifier)) {
-        state().panBy(-0.1 * angle.y() / notch);
-    } else {
+    if (!zoomOrPanByWheel(state(), *event)) {
         double whole = 0;
         const int rows = std::min(QApplication::wheelScrollLines(), (m_scrollBar->pageStep() + 1) / 2);
-        m_wheelRows = std::modf(m_wheelRows + rows * angle.y() / notch, &whole);
+        m_wheelRows = std::modf(m_wheelRows + rows * event->angleDelta().y() / wheelNotch, &whole);
         m_scrollBar->setValue(m_scrollBar->value() - static_cast<int>(whole));
     }
     event->accept();
@@ -190,18 +178,8 @@ void TimePanel::wheelEvent(QWheelEvent* event)
 
 void TimePanel::keyPressEvent(QKeyEvent* event)
 {
-    switch (event->key()) {
-    case Qt::Key_Up:
-        return m_scrollBar->triggerAction(QScrollBar::SliderSingleStepSub);
-    case Qt::Key_Down:
-        return m_scrollBar->triggerAction(QScrollBar::SliderSingleStepAdd);
-    case Qt::Key_PageUp:
-        return m_scrollBar->triggerAction(QScrollBar::SliderPageStepSub);
-    case Qt::Key_PageDown:
-        return m_scrollBar->triggerAction(QScrollBar::SliderPageStepAdd);
-    default:
+    if (!scrollByKey(*m_scrollBar, *event))
         QueryPanel::keyPressEvent(event);
-    }
 }
 
 void TimePanel::addActionsAt(QMenu& menu, QPoint position)

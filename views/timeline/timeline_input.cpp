@@ -1,7 +1,7 @@
 // The timeline's answers to the mouse, the wheel and the touchpad. Keys that zoom and pan are the window's actions.
 #include "views/timeline/timeline_panel.h"
 
-#include "views/core/measuring.h"
+#include "views/core/time_input.h"
 #include "views/timeline/row_edits.h"
 
 #include <QApplication>
@@ -18,14 +18,11 @@ bool TimelinePanel::event(QEvent* event)
         showToolTip(static_cast<QHelpEvent*>(event)->pos());
         return true;
     }
-    if (event->type() == QEvent::NativeGesture) {
-        const auto* gesture = static_cast<QNativeGestureEvent*>(event);
-        if (gesture->gestureType() == Qt::ZoomNativeGesture) {
-            m_pointer = inPlot(gesture->position());
-            trackPointer();
-            state().zoomBy(std::exp(-gesture->value()));
-            return true;
-        }
+    if (const auto pinch = pinchOf(*event)) {
+        m_pointer = inPlot(pinch->first);
+        trackPointer();
+        state().zoomBy(pinch->second);
+        return true;
     }
     return Panel::event(event);
 }
@@ -83,7 +80,7 @@ void TimelinePanel::mouseMoveEvent(QMouseEvent* event)
 
     switch (m_gesture) {
     case Gesture::Zoom:
-        m_zoomSpan = TimeRange{std::min(m_press.time, time), std::max(m_press.time, time)};
+        m_zoomSpan = spanBetween(m_press.time, time);
         update();
         break;
     case Gesture::Measure:
@@ -166,36 +163,18 @@ void TimelinePanel::mouseDoubleClickEvent(QMouseEvent* event)
 
 void TimelinePanel::wheelEvent(QWheelEvent* event)
 {
-    constexpr double notch = 120;
-    const QPoint angle = event->angleDelta();
     m_pointer = inPlot(event->position());
     trackPointer();
-    if (event->modifiers().testFlag(Qt::ControlModifier))
-        state().zoomBy(std::pow(0.75, angle.y() / notch));
-    else if (std::abs(angle.x()) > std::abs(angle.y()))
-        state().panBy(-0.1 * angle.x() / notch);
-    else if (event->modifiers().testFlag(Qt::ShiftModifier))
-        state().panBy(-0.1 * angle.y() / notch);
-    else
-        m_scrollBar->setValue(m_scrollBar->value()
-                              - qRound(QApplication::wheelScrollLines() * view().rowHeight * angle.y() / notch));
+    const double rows = QApplication::wheelScrollLines() * event->angleDelta().y() / wheelNotch;
+    if (!zoomOrPanByWheel(state(), *event))
+        m_scrollBar->setValue(m_scrollBar->value() - qRound(rows * view().rowHeight));
     event->accept();
 }
 
 void TimelinePanel::keyPressEvent(QKeyEvent* event)
 {
-    switch (event->key()) {
-    case Qt::Key_Up:
-        return m_scrollBar->triggerAction(QScrollBar::SliderSingleStepSub);
-    case Qt::Key_Down:
-        return m_scrollBar->triggerAction(QScrollBar::SliderSingleStepAdd);
-    case Qt::Key_PageUp:
-        return m_scrollBar->triggerAction(QScrollBar::SliderPageStepSub);
-    case Qt::Key_PageDown:
-        return m_scrollBar->triggerAction(QScrollBar::SliderPageStepAdd);
-    default:
+    if (!scrollByKey(*m_scrollBar, *event))
         Panel::keyPressEvent(event);
-    }
 }
 
 } // namespace warpline

@@ -5,6 +5,7 @@
 #include "views/core/legend.h"
 #include "views/core/ruler.h"
 #include "views/core/text.h"
+#include "views/core/time_input.h"
 #include "views/timeline/frame_painter.h"
 #include "views/timeline/highlights.h"
 #include "views/timeline/row_edits.h"
@@ -49,7 +50,7 @@ void TimelinePanel::paintEvent(QPaintEvent*)
         paintAwaited(painter, scene(), now, call->id.lane, *m_awaited);
     paintTimelineSelection(painter, scene(), now, state().selection());
     if (m_zoomSpan || m_measurement)
-        paintSpan(painter, now, m_zoomSpan ? *m_zoomSpan : *m_measurement);
+        paintSpan(painter, scene(), now.axis(), now.size.height(), m_zoomSpan ? *m_zoomSpan : *m_measurement);
 }
 
 void TimelinePanel::paintPlot(QPainter& painter, const TimelineView& now) const
@@ -101,27 +102,6 @@ void TimelinePanel::paintPointer(QPainter& painter, const TimelineView& now) con
     painter.setPen(scene().theme.accent());
     drawElided(painter, QRect(-m_gutter, -plot().top(), m_gutter - line / 2, line * 3 / 2), displayText(time),
                Qt::AlignRight);
-}
-
-void TimelinePanel::paintSpan(QPainter& painter, const TimelineView& now, TimeRange span) const
-{
-    if (span.to < now.scope.range.from || span.from > now.scope.range.to)
-        return;
-    const QRectF area(QPointF(now.axis().x(span.from), -1), QPointF(now.axis().x(span.to), now.size.height() + 1));
-    QColor wash = scene().theme.accent();
-    wash.setAlpha(45);
-    painter.setPen(scene().theme.accent());
-    painter.setBrush(wash);
-    painter.drawRect(area);
-
-    const QString text = durationText(span.length());
-    painter.setFont(scene().boldFont());
-    QRectF label(0, 3, painter.fontMetrics().horizontalAdvance(text) + scene().line(), scene().line() + 4);
-    label.moveLeft(std::max(std::min(area.center().x() - label.width() / 2, now.size.width() - label.width()), 0.0));
-    painter.setBrush(scene().theme.accent());
-    painter.drawRoundedRect(label, 4, 4);
-    painter.setPen(scene().theme.base());
-    drawElided(painter, label, text, Qt::AlignHCenter);
 }
 
 } // namespace warpline

@@ -94,7 +94,6 @@ private:
     void paintPlot(QPainter& painter, const TimelineView& now) const;
     void paintDrop(QPainter& painter, const TimelineView& now) const;
     void paintPointer(QPainter& painter, const TimelineView& now) const;
-    void paintSpan(QPainter& painter, const TimelineView& now, TimeRange span) const;
 
     QPointF inPlot(QPointF position) const { return position - plot().topLeft(); }
     void click(QPointF point, bool zoom);

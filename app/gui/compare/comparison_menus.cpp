@@ -1,6 +1,8 @@
 // The comparison window's menus, and the dialogs that they open.
 #include "app/gui/compare/comparison_view.h"
 #include "app/gui/compare/comparison_window.h"
+#include "app/gui/exporter.h"
+#include "app/gui/opening.h"
 #include "app/gui/settings.h"
 #include "model/export/comparison_table.h"
 #include "model/export/output_file.h"
@@ -26,7 +28,7 @@ void chooseComparedTrace(QWidget* parent, const QString& title, const TraceReque
     auto* dialog = new QFileDialog(parent, title, QString::fromStdString(isArchive ? folder.parent_path() : folder));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFiles);
-    dialog->setNameFilters({"Traces (*.otf2 *.json *.json.gz *.sqlite *.nsys-rep *.otf)", "All files (*)"});
+    dialog->setNameFilters({traceFileFilter, "All files (*)"});
     QObject::connect(dialog, &QFileDialog::filesSelected, parent,
                      [chosen, align = other.align](const QStringList& paths) {
                          TraceRequest request{.align = align};
@@ -107,13 +109,7 @@ void ComparisonWindow::chooseRun(std::size_t side)
 
 void ComparisonWindow::exportTable()
 {
-    auto* dialog = new QFileDialog(this, "Export", Settings().exportFolder(), "CSV table (*.csv)");
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix("csv");
-    dialog->selectFile("differences");
-    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
-        Settings().setExportFolder(QFileInfo(path).path());
+    chooseExportFile(this, "differences", {"CSV table (*.csv)"}, [this](const QString& path) {
         m_exportJob.start(
             [path, requests = m_requests, comparison = m_view->comparison()](const std::stop_token&) {
                 for (const TraceRequest& request : requests) {
@@ -126,7 +122,6 @@ void ComparisonWindow::exportTable()
             },
             [this](const QString& written) { statusBar()->showMessage("Saved " + written, 8000); });
     });
-    dialog->open();
 }
 
 } // namespace warpline

@@ -1,10 +1,12 @@
 #include "app/gui/compare/comparison_window.h"
 
 #include "app/gui/appearance.h"
+#include "app/gui/banner.h"
 #include "app/gui/compare/comparison_view.h"
 #include "app/gui/opening.h"
 #include "app/gui/pages.h"
 #include "app/gui/settings.h"
+#include "model/remote/address.h"
 #include "model/values/comparison.h"
 #include "views/core/text.h"
 
@@ -29,21 +31,16 @@ struct OpenedRuns {
 QString comparedPath(const TraceRequest& request)
 {
     const std::filesystem::path& first = request.paths.front();
-    return QFileInfo(QString::fromStdString(request.paths.size() > 1 ? first.parent_path() : first)).absoluteFilePath();
+    return QString::fromStdString(remote::lastingName(request.paths.size() > 1 ? first.parent_path() : first));
 }
 
 OpenedRuns openComparedRuns(const ComparisonWindow::Requests& requests, LoadingPage* page, const std::stop_token& stop)
 {
-    const auto onPage = [&](const auto& step) {
-        QMetaObject::invokeMethod(page, [step, stop] {
-            if (!stop.stop_requested())
-                step();
-        });
-    };
     OpenedRuns runs;
     for (const TraceRequest& request : requests) {
-        onPage([page, path = comparedPath(request)] { page->begin(path); });
-        const auto progress = [&](double share) { onPage([page, share] { page->setProgress(share); }); };
+        postUnlessStopped(page, stop, [page, path = comparedPath(request)] { page->begin(path); });
+        const auto progress
+            = [&](double share) { postUnlessStopped(page, stop, [page, share] { page->setProgress(share); }); };
         const Opening opening = readOpening(request, {}, {progress, stop});
         // The user's groups and colours would differ between the runs; markers are needed to align them.
         runs.traces.push_back(opening.trace.annotated({.markers = opening.view.annotations.markers}));

@@ -9,7 +9,6 @@
 
 #include <QBoxLayout>
 #include <QLabel>
-#include <QStyle>
 #include <QToolButton>
 
 namespace warpline {
@@ -164,9 +163,7 @@ void ValuesView::showOutcome(const QString& outcome, bool isError)
 {
     m_progressTicks.stop();
     m_outcome->setText(outcome);
-    m_outcome->setProperty("role", isError ? "alarm" : "heading");
-    m_outcome->style()->unpolish(m_outcome);
-    m_outcome->style()->polish(m_outcome);
+    changeRole(*m_outcome, isError ? "alarm" : "heading");
     showUnlessEmpty(m_details, outcomeDetails(m_findings));
     showUnlessEmpty(m_damage, damageText(m_findings.comparison));
     fillLists();

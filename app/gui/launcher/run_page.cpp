@@ -7,7 +7,6 @@
 #include <QFileInfo>
 #include <QLabel>
 #include <QPushButton>
-#include <QStyle>
 
 namespace warpline {
 
@@ -126,9 +125,7 @@ void RunPage::showEnd(const QString& failure)
 void RunPage::showHeadline(const QString& text, const char* role)
 {
     m_headline->setText(text);
-    m_headline->setProperty("role", role);
-    m_headline->style()->unpolish(m_headline);
-    m_headline->style()->polish(m_headline);
+    changeRole(*m_headline, role);
 }
 
 void RunPage::showButtons(bool running)

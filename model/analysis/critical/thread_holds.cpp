@@ -1,4 +1,5 @@
 #include "model/analysis/critical/thread_holds.h"
+#include "model/trace/names.h"
 
 #include <algorithm>
 
@@ -6,14 +7,11 @@ namespace warpline::critical {
 
 HoldKind holdKindOf(const Function& function)
 {
-    const auto mentions = [&](std::initializer_list<std::string_view> parts) {
-        return std::ranges::any_of(parts, [&](auto part) { return function.rawName.find(part) != std::string::npos; });
-    };
     switch (function.group) {
     case Group::OpenMp:
-        return mentions({"barrier", "Barrier"}) ? HoldKind::Barrier : HoldKind::None;
+        return containsAny(function.rawName, {"barrier", "Barrier"}) ? HoldKind::Barrier : HoldKind::None;
     case Group::OpenAcc:
-        return mentions({"wait", "Wait"}) ? HoldKind::OtherSync : HoldKind::None;
+        return containsAny(function.rawName, {"wait", "Wait"}) ? HoldKind::OtherSync : HoldKind::None;
     case Group::Synchronisation:
         return HoldKind::OtherSync;
     case Group::CudaApi:
@@ -23,19 +21,21 @@ HoldKind holdKindOf(const Function& function)
     default:
         return HoldKind::None;
     }
-    if (mentions({"Graph"}))
+    if (containsAny(function.rawName, {"Graph"}))
         return HoldKind::None;
-    if (mentions({"DeviceSynchronize", "CtxSynchronize", "ThreadSynchronize"}))
+    if (containsAny(function.rawName, {"DeviceSynchronize", "CtxSynchronize", "ThreadSynchronize"}))
         return HoldKind::DeviceSync;
-    if (mentions({"Synchronize", "SYNCHRONIZE", "clFinish", "clWaitForEvents", "hsa_signal_wait", "DeviceReset"}))
+    if (containsAny(function.rawName,
+                    {"Synchronize", "SYNCHRONIZE", "clFinish", "clWaitForEvents", "hsa_signal_wait", "DeviceReset"}))
         return HoldKind::OtherSync;
-    if (mentions({"EventQuery", "StreamQuery"}))
+    if (containsAny(function.rawName, {"EventQuery", "StreamQuery"}))
         return HoldKind::Poll;
-    if (mentions({"Memcpy"}))
-        return mentions({"Async"}) ? HoldKind::MaybeBlockingCopy : HoldKind::BlockingCopy;
-    if (mentions({"clEnqueueRead", "clEnqueueWrite", "clEnqueueMap"}))
+    if (containsAny(function.rawName, {"Memcpy"}))
+        return containsAny(function.rawName, {"Async"}) ? HoldKind::MaybeBlockingCopy : HoldKind::BlockingCopy;
+    if (containsAny(function.rawName, {"clEnqueueRead", "clEnqueueWrite", "clEnqueueMap"}))
         return HoldKind::MaybeBlockingCopy;
-    const bool frees = mentions({"cudaFree", "cuMemFree", "hipFree", "hipHostFree"}) && !mentions({"Async"});
+    const bool frees = containsAny(function.rawName, {"cudaFree", "cuMemFree", "hipFree", "hipHostFree"})
+        && !containsAny(function.rawName, {"Async"});
     return frees ? HoldKind::OtherSync : HoldKind::None;
 }
 

@@ -28,7 +28,6 @@ struct Event {
     std::string_view id; ///< `id`, `bind_id` or the value in `id2`.
     bool localId = false; ///< It is the `local` one of `id2`.
     std::string_view scope; ///< `s` of an instant, `scope` of an asynchronous event.
-    bool bindsToEnclosing = false; ///< `bp` is `e`.
     bool flowIn = false;
     bool flowOut = false;
     std::optional<std::int64_t> time; ///< Exact nanoseconds.

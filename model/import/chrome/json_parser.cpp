@@ -258,8 +258,6 @@ private:
                 readArguments(member.value.get_object());
             } else if (key == "id") {
                 event.id = labelOf(member);
-            } else if (key == "bp") {
-                event.bindsToEnclosing = labelOf(member) == "e";
             } else {
                 readRareMember(member, event, boundId);
             }

@@ -1,6 +1,7 @@
 #include "model/import/nsys/cuda_calls.h"
 
 #include "model/trace/fact_names.h"
+#include "model/trace/names.h"
 
 #include <algorithm>
 
@@ -18,25 +19,20 @@ struct CudaFunction {
     std::string_view dependency;
 };
 
-bool mentions(std::string_view name, std::initializer_list<std::string_view> parts)
-{
-    return std::ranges::any_of(parts, [&](std::string_view part) { return name.find(part) != name.npos; });
-}
-
 /// By name, since the numbers in `syncType` differ between versions.
 std::string_view dependencyOf(std::string_view name)
 {
-    if (mentions(name, {"Graph"}))
+    if (containsAny(name, {"Graph"}))
         return {};
-    if (mentions(name, {"EventRecord"}))
+    if (containsAny(name, {"EventRecord"}))
         return facts::eventFollowsStream;
-    if (mentions(name, {"StreamWaitEvent"}))
+    if (containsAny(name, {"StreamWaitEvent"}))
         return facts::streamWaitsForEvent;
-    if (mentions(name, {"EventSynchronize", "EventQuery"}))
+    if (containsAny(name, {"EventSynchronize", "EventQuery"}))
         return facts::hostWaitsForEvent;
-    if (mentions(name, {"StreamSynchronize", "StreamQuery"}))
+    if (containsAny(name, {"StreamSynchronize", "StreamQuery"}))
         return facts::hostWaitsForStream;
-    return mentions(name, {"Synchronize"}) ? facts::hostWaitsForDevice : std::string_view();
+    return containsAny(name, {"Synchronize"}) ? facts::hostWaitsForDevice : std::string_view();
 }
 
 void describeDependency(TableReader& reader, std::string_view kind, const Dependency& dependency)
@@ -85,8 +81,8 @@ void readCudaCalls(TableReader& reader, std::span<const Dependency> dependencies
         if (function.id == FunctionId::None) {
             const std::string_view name = reader.text(row.number(Name));
             // Driver calls inside a launch, such as cuKernelGetName, carry its correlation too.
-            const bool launches
-                = mentions(name, {"Launch", "Memcpy", "Memset", "Prefetch", "WriteValue", "BatchMemOp", "GraphUpload"});
+            const bool launches = containsAny(
+                name, {"Launch", "Memcpy", "Memset", "Prefetch", "WriteValue", "BatchMemOp", "GraphUpload"});
             function = {reader.stage.function(name, Group::CudaApi), launches, dependencyOf(name)};
         }
         const GlobalId thread = reader.owner(row, Thread);

@@ -7,9 +7,12 @@
 #include <unistd.h>
 
 #include <condition_variable>
+#include <csignal>
 #include <fstream>
+#include <mutex>
 #include <set>
 #include <thread>
+#include <tuple>
 
 namespace warpline {
 namespace {
@@ -24,6 +27,15 @@ std::uint64_t residentFileBytes()
     std::uint64_t ofFiles = 0;
     std::ifstream("/proc/self/statm") >> size >> resident >> ofFiles;
     return ofFiles * ::sysconf(_SC_PAGESIZE);
+}
+
+/// A mapped page that has lost its file cannot be read, and no exception can leave the instruction that tried.
+void explainLostPage(int /*signal*/)
+{
+    constexpr std::string_view text = "warpline: The index in the cache was cut short or became unreadable while it "
+                                      "was in use. Open the trace again.\n";
+    std::ignore = ::write(STDERR_FILENO, text.data(), text.size());
+    ::_exit(2);
 }
 
 /// Its thread starts only once more is mapped than may be resident.
@@ -93,6 +105,7 @@ private:
 
 Mapping::Mapping(const File& file)
 {
+    [[maybe_unused]] static const auto earlier = std::signal(SIGBUS, explainLostPage);
     const std::size_t size = file.size();
     void* address = ::mmap(nullptr, size, PROT_READ, MAP_SHARED, file.descriptor(), 0);
     if (address == MAP_FAILED) {

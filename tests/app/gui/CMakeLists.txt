@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS window_*.cpp)
 warpline_add_tests(warpline_window_tests SOURCES ${sources}
-    LIBRARIES warpline_window warpline_view_test_support)
-add_dependencies(warpline_window_tests warpline)
+    LIBRARIES warpline_window warpline_test_support warpline_view_test_support)
+add_dependencies(warpline_window_tests warpline warpline_example)
 set_source_files_properties(window_workspace_test.cpp PROPERTIES
     COMPILE_DEFINITIONS WARPLINE_STORED_VIEW="${CMAKE_CURRENT_SOURCE_DIR}/version1.wlview")
 

@@ -1,9 +1,12 @@
 #include "app/gui/settings.h"
 #include "tests/app/gui/window_driver.h"
+#include "tests/support/scratch.h"
 #include "tests/support/suite.h"
 #include "tests/views/sample_trace.h"
+#include "views/panels/source_file.h"
 
 #include <QDir>
+#include <QFileDialog>
 #include <QMimeData>
 #include <QPushButton>
 #include <QTest>
@@ -136,6 +139,50 @@ private slots:
         WindowDriver second;
         QVERIFY(second.open(m_sample.path()));
         QCOMPARE(second.timeline().grab().toImage().pixelColor(1, 1), Theme{.dark = true}.base());
+    }
+
+    void settingsAndSourceFoldersOfVersionOneAreRead()
+    {
+        const QString folder = qEnvironmentVariable("XDG_CONFIG_HOME") + "/warpline/";
+        QVERIFY(QDir().mkpath(folder));
+        setContent((folder + "window.ini").toStdString(),
+                   "[v1]\ncolorBlind=true\nexportFolder=/out\nfontSize=11\nlastKeptView=/views/a.wlview\n"
+                   "recent=/runs/a, /runs/b c\nrecentViews=/slow.wlview\nrecordings\\a=5-6\nrestoresViews=false\n"
+                   "reusesLayout=true\ntheme=2\n");
+        setContent((folder + "sources.ini").toStdString(), "[v1]\nfolders=/build/, /home/src/\n");
+        const Settings settings;
+        QCOMPARE(settings.recentTraces(), (QStringList{"/runs/a", "/runs/b c"}));
+        QCOMPARE(settings.recentViews(), QStringList{"/slow.wlview"});
+        QCOMPARE(settings.exportFolder() + settings.lastKeptView() + settings.recordingOf("a"),
+                 "/out/views/a.wlview5-6");
+        QVERIFY(settings.colorBlind() && settings.reusesLayout() && !settings.restoresViews());
+        QVERIFY(settings.fontSize() == 11 && settings.theme() == ThemeChoice::Dark);
+        QCOMPARE(rememberedSourceFolders(), (SourceFolders{{"/build/", "/home/src/"}}));
+    }
+
+    void aPathNeedNotBeValidText()
+    {
+        const ScratchFolder folder;
+        std::filesystem::create_directory_symlink(QFileInfo(m_sample.path()).path().toStdString(), folder / "caf\xe9");
+        WindowDriver driver;
+        driver.window.openRequest({{folder / "caf\xe9"}});
+        QVERIFY(driver.waitForTrace());
+    }
+
+    void noExportReplacesAnyFileOfTheRanksOnShow()
+    {
+        const ScratchFolder folder;
+        const std::string events = R"([{"ph":"X","name":"a","pid":1,"tid":1,"ts":0,"dur":5}])";
+        for (const char* name : {"rank0.json", "rank1.json"})
+            setContent(folder / name, events);
+        std::filesystem::create_hard_link(folder / "rank1.json", folder / "same.wlview");
+        WindowDriver driver;
+        driver.window.openRequest({{folder / "rank0.json", folder / "rank1.json"}});
+        QVERIFY(driver.waitForTrace());
+        QVERIFY(driver.choose({"File", "Save View As"}));
+        auto* dialog = driver.window.findChild<QFileDialog*>();
+        emit dialog->fileSelected(QString::fromStdString(folder / "same.wlview"));
+        QTRY_VERIFY(driver.error().contains("part of the trace"));
     }
 
     void unreadableSettingsGiveTheUsualLayout()
