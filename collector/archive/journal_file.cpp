@@ -13,6 +13,23 @@ namespace {
 /// These are copied: a process may have only some 65,000 mappings, and a shell script leaves as many journals.
 constexpr std::size_t smallJournal = 16 << 10;
 
+constexpr std::size_t smallestPage = 4096;
+
+/// The records take `used` of the `size` bytes that the file had when it was mapped.
+JournalFile::End endAfter(const File& file, std::size_t used, std::size_t size)
+{
+    using enum JournalFile::End;
+    journal::Head next{};
+    const std::size_t read = file.read(used, {reinterpret_cast<std::uint8_t*>(&next), sizeof next});
+    // A process that is still running may have written on since.
+    if (file.size() != size
+        || (read == sizeof next && (next.tag == 0 || (next.bytes() > 0 && next.bytes() <= size - used))))
+        return Marked;
+    if (used < size)
+        return Broken;
+    return size % smallestPage == 0 ? Page : Bare;
+}
+
 } // namespace
 
 void JournalFile::Residence::release(std::size_t count)
@@ -29,7 +46,8 @@ JournalFile::JournalFile(const std::filesystem::path& path)
     journal::FileHeader header{};
     const std::size_t read = file.read(0, {reinterpret_cast<std::uint8_t*>(&header), sizeof header});
     if (read < sizeof header || header.magic != journal::magic) {
-        m_damaged = header.magic != decltype(header.magic){}; // A process can die before it writes the header.
+        if (header.magic != decltype(header.magic){}) // A process can die before it writes the header.
+            m_end = End::Broken;
         return;
     }
     if (header.version > journal::formatVersion) {
@@ -47,8 +65,10 @@ JournalFile::JournalFile(const std::filesystem::path& path)
 
     // A process may still be running: it appends, and cuts off unused space. So the end is fixed here, once.
     const std::byte* end = m_bytes.get() + sizeof header;
-    m_damaged = !forEach([&](RecordView record) { end = record.address() + record.head().bytes(); });
-    m_size = end - m_bytes.get();
+    forEach([&](RecordView record) { end = record.address() + record.head().bytes(); });
+    const std::size_t used = end - m_bytes.get();
+    m_end = endAfter(file, used, m_size);
+    m_size = used;
     if (m_size <= smallJournal) {
         const auto copy = std::make_shared<std::uint64_t[]>(m_size / 8);
         std::memcpy(copy.get(), memory, m_size);

@@ -62,23 +62,33 @@ public:
     /// records.
     explicit JournalFile(const std::filesystem::path& path);
 
-    /// Calls visit(RecordView) for each record. Returns whether they end properly.
+    /// What follows the last record.
+    enum class End : std::uint8_t {
+        Unbegun, ///< The file has no header: it is empty, or all zero.
+        Marked, ///< A head of zero.
+        Page, ///< The end of the file, which is a whole number of pages.
+        Bare, ///< The end of the file, elsewhere.
+        Broken, ///< Part of a header or record, or something that is neither.
+    };
+
+    End end() const { return m_end; }
+
+    /// Calls visit(RecordView) for each record.
     template <class Visit>
-    bool forEach(Visit&& visit) const
+    void forEach(Visit&& visit) const
     {
-        const std::byte* const end = m_bytes.get() + m_size;
+        const std::byte* const last = m_bytes.get() + m_size;
         Residence residence{m_bytes.get(), m_size};
-        for (const std::byte* at = m_bytes.get() + std::min(m_size, sizeof(journal::FileHeader)); end - at >= 8;) {
+        for (const std::byte* at = m_bytes.get() + std::min(m_size, sizeof(journal::FileHeader)); last - at >= 8;) {
             if (at - residence.from >= 2 * Residence::step) [[unlikely]]
                 residence.release(Residence::step);
             const RecordView record(at);
             const std::size_t bytes = record.head().bytes();
-            if (bytes == 0 || bytes > static_cast<std::size_t>(end - at))
-                return record.head().tag == 0;
+            if (bytes == 0 || bytes > static_cast<std::size_t>(last - at))
+                return;
             visit(record);
             at += bytes;
         }
-        return !m_damaged;
     }
 
 private:
@@ -95,7 +105,7 @@ private:
 
     std::shared_ptr<const std::byte> m_bytes;
     std::size_t m_size = 0;
-    bool m_damaged = false;
+    End m_end = End::Unbegun;
 };
 
 } // namespace warpline::archive

@@ -1,6 +1,7 @@
 #include "collector/archive/recording.h"
 
 #include "collector/archive/arrangement.h"
+#include "collector/archive/journal_cuts.h"
 #include "model/trace/errors.h"
 #include "model/trace/names.h"
 
@@ -87,10 +88,10 @@ void addDefinition(RecordedProcess& process, RecordView record)
 void readDefinitions(RecordedProcess& process, DamagedFiles& damaged)
 {
     const fs::path path = process.folder / (std::string("0") + extension);
-    if (!fs::exists(path))
-        return;
-    process.definitions = JournalFile(path);
-    if (!process.definitions.forEach([&](RecordView record) { addDefinition(process, record); }))
+    if (fs::exists(path))
+        process.definitions = JournalFile(path);
+    process.definitions.forEach([&](RecordView record) { addDefinition(process, record); });
+    if (areDefinitionsCut(process))
         damaged.push_back(shortNameOf(path));
     std::uint64_t alive = 0;
     if (std::ifstream(process.folder / aliveName, std::ios::binary).read(reinterpret_cast<char*>(&alive), sizeof alive))
@@ -127,7 +128,9 @@ void readThread(const RecordedProcess& process, const fs::path& path, RecordedTh
 {
     thread.journal = JournalFile(path);
     bool timely = true;
-    const bool whole = thread.journal.forEach([&](RecordView record) {
+    Kind lastKind = 0;
+    thread.journal.forEach([&](RecordView record) {
+        lastKind = record.kind();
         thread.kinds.set(record.kind());
         if (record.kind() == ThreadStart::kind)
             thread.start = record.as<ThreadStart>();
@@ -142,20 +145,18 @@ void readThread(const RecordedProcess& process, const fs::path& path, RecordedTh
         thread.active = thread.active || isActivity(process, record);
     });
     thread.end = thread.kinds[ThreadEnd::kind] ? thread.last : 0;
-    if (!whole || !timely)
+    if (!timely || isCut(thread.journal, process.start, lastKind))
         damaged.push_back(shortNameOf(path));
 }
 
 void readThreads(RecordedProcess& process, DamagedFiles& damaged)
 {
-    std::vector<fs::path> paths;
-    for (const auto& entry : fs::directory_iterator(process.folder)) {
-        if (entry.path().extension() == extension && entry.path().stem() != "0")
-            paths.push_back(entry.path());
-    }
+    const std::vector<fs::path> paths = threadJournalsIn(process.folder);
     process.threads.resize(paths.size());
     tbb::parallel_for(std::size_t{0}, paths.size(),
                       [&](std::size_t i) { readThread(process, paths[i], process.threads[i], damaged); });
+    if (lacksThreadJournals(process))
+        damaged.push_back(process.folder.filename().string() + " (a journal is empty or missing)");
     std::erase_if(process.threads, [](const RecordedThread& thread) { return thread.kinds.none(); });
     const std::uint32_t pid = process.start.head.id;
     if (std::ranges::none_of(process.threads,

@@ -14,6 +14,9 @@
 namespace warpline::collector {
 namespace {
 
+/// The file's last word is never written. A journal without a head of zero at its end has therefore been cut.
+constexpr std::size_t endMark = sizeof(journal::Head);
+
 std::string journalPath(const std::string& folder, std::uint32_t serial)
 {
     return folder + "/" + std::to_string(serial) + journal::extension;
@@ -32,14 +35,14 @@ int reserveSpace(int file, std::uint64_t offset, std::uint64_t bytes)
 std::uint64_t JournalWriter::growthFor(std::size_t bytes, std::uint64_t largestStep) const
 {
     const std::uint64_t page = getpagesize();
-    return (std::min(size, largestStep) + bytes + sizeof(journal::FileHeader) + page - 1) / page * page;
+    return (std::min(size, largestStep) + bytes + sizeof(journal::FileHeader) + endMark + page - 1) / page * page;
 }
 
 int JournalWriter::extend(const std::string& folder, std::uint64_t growth, std::byte*& at, std::byte*& end)
 {
     if (!fitsFileLimit(size + growth))
         return EFBIG;
-    const std::uint64_t used = map ? mapOffset + (at - map) : size;
+    const std::uint64_t used = map ? mapOffset + (at - map) : size - std::min(size, endMark);
     const std::uint64_t offset = used - used % getpagesize();
     const std::uint64_t length = size + growth - offset;
     const int file = open(journalPath(folder, serial).c_str(), O_RDWR | O_CLOEXEC | (size ? 0 : O_CREAT), 0666);
@@ -64,7 +67,7 @@ int JournalWriter::extend(const std::string& folder, std::uint64_t growth, std::
     mapOffset = offset;
     size += growth;
     at = map + (used - offset);
-    end = map + length;
+    end = map + length - endMark;
     if (used == 0) {
         const journal::FileHeader header{journal::magic, journal::formatVersion, serial};
         std::memcpy(at, &header, sizeof header);
@@ -77,7 +80,7 @@ void JournalWriter::release(const std::string& folder, std::byte*& at, std::byte
 {
     if (!map)
         return;
-    const std::uint64_t used = mapOffset + (at - map);
+    const std::uint64_t used = mapOffset + (at - map) + endMark;
     munmap(map, size - mapOffset);
     [[maybe_unused]] const int harmless = truncate(journalPath(folder, serial).c_str(), static_cast<off_t>(used));
     size = used;

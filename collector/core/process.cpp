@@ -90,12 +90,13 @@ bool Process::open()
 {
     if (std::exchange(m_triedToOpen, true))
         return m_start != nullptr;
-    const ProcessStart start{headOf<ProcessStart>(m_pid),
-                             m_startTime,
-                             realTimeNow() - (now() - m_startTime),
-                             m_clockDomain,
-                             m_parentPid,
-                             m_inheritedIds};
+    const ProcessStart start{.head = headOf<ProcessStart>(m_pid),
+                             .time = m_startTime,
+                             .realTime = realTimeNow() - (now() - m_startTime),
+                             .clockDomain = m_clockDomain,
+                             .parentPid = m_parentPid,
+                             .inheritedIds = m_inheritedIds,
+                             .journals = 1};
     if (mkdir(m_folder.c_str(), 0777) != 0 || !write(&start, sizeof start, {})) {
         m_windows.stop();
         return false;

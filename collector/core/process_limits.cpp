@@ -36,7 +36,13 @@ bool Process::extend(JournalWriter& writer, std::size_t bytes, Urgency urgency, 
             return false;
         writer.serial = ++m_threads;
     }
-    return grow(writer, bytes, urgency, at, end);
+    const bool first = writer.size == 0;
+    if (!grow(writer, bytes, urgency, at, end))
+        return false;
+    // Counted once it has its header, so that no kill leaves fewer journals than the count.
+    if (first)
+        ++std::atomic_ref(m_start->journals);
+    return true;
 }
 
 bool Process::grow(JournalWriter& writer, std::size_t bytes, Urgency urgency, std::byte*& at, std::byte*& end)

@@ -25,7 +25,8 @@ struct ProcessStart {
     Ending ending;
     StopCause stopCause;
     std::uint32_t stopError; ///< An errno.
-    std::uint32_t unused;
+    /// How many the process has begun, this one included. Unless it is 0, each has a head of zero after its records.
+    std::uint32_t journals;
 };
 
 enum class ProcessFact : std::uint32_t { Host, Command, ForkedFrom };

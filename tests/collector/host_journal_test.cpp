@@ -46,13 +46,13 @@ JournalBytes threadJournal(std::uint64_t pid, std::uint64_t shift = 0)
 }
 
 void storeJournals(const RecordingFixture& run, const std::string& name, const std::string& process,
-                   const std::string& thread)
+                   const std::string& thread, const std::string& threadEnd = std::string(8, '\0'))
 {
     const std::filesystem::path folder = run.folder() / "journals" / name;
     std::filesystem::create_directories(folder);
     setContent(run.folder() / "journals/warpline-journals", "");
-    setContent(folder / "0.journal", process);
-    setContent(folder / "1.journal", thread);
+    setContent(folder / "0.journal", process + std::string(8, '\0'));
+    setContent(folder / "1.journal", thread + threadEnd);
 }
 
 int inclusiveOf(const RecordingFixture& run, const QString& name, const QStringList& options = {})
@@ -117,8 +117,36 @@ private slots:
     {
         RecordingFixture run;
         const std::string thread = threadJournal(7).add(19, 1, {2000}).add(20, 1, {5000}).add(19, 1, {6000}).bytes;
-        storeJournals(run, "node-7-1", processJournal(7).bytes, thread.substr(0, thread.size() - 3));
+        storeJournals(run, "node-7-1", processJournal(7).bytes, thread.substr(0, thread.size() - 3), "");
         QCOMPARE(inclusiveOf(run, "solve"), 3000);
+        QCOMPARE(run.info()["problems"][0]["kind"].toString(), "damaged-journal");
+    }
+
+    void fullPageIsACutOnlyIfTheWriterMarksEnds_data()
+    {
+        QTest::addColumn<int>("journals");
+        QTest::addColumn<bool>("isDamaged");
+        QTest::newRow("uncounted") << 0 << false;
+        QTest::newRow("counted") << 2 << true;
+    }
+
+    void fullPageIsACutOnlyIfTheWriterMarksEnds()
+    {
+        QFETCH(const int, journals);
+        QFETCH(const bool, isDamaged);
+        RecordingFixture run;
+        JournalBytes killed(0);
+        killed.add(1, 7, {1000, journalEpoch, 0, 1, 0, 0, 0, static_cast<std::uint64_t>(journals) << 32});
+        const std::string page = threadJournal(7).add(250, 0, {}, std::string(4048, 'x')).bytes;
+        QCOMPARE(page.size(), 4096U);
+        storeJournals(run, "node-7-1", killed.add(5, 0, {0, UINT64_MAX}).bytes, page, "");
+        QCOMPARE(!rowWhere(run.info()["problems"].toArray(), "kind", "damaged-journal").isEmpty(), isDamaged);
+    }
+
+    void cutWithinTheFirstWordOfARecordIsReported()
+    {
+        RecordingFixture run;
+        storeJournals(run, "node-7-1", processJournal(7).bytes, threadJournal(7).bytes, "\x13");
         QCOMPARE(run.info()["problems"][0]["kind"].toString(), "damaged-journal");
     }
 
