@@ -20,3 +20,7 @@ target_compile_options(host-endings-instrumented PRIVATE -finstrument-functions)
 foreach(program IN ITEMS host-endings host-endings-instrumented)
     target_link_libraries(${program} PRIVATE Threads::Threads)
 endforeach()
+
+add_executable(host-counting host_counting.c)
+target_compile_options(host-counting PRIVATE -finstrument-functions)
+target_link_libraries(host-counting PRIVATE Threads::Threads)
