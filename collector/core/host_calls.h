@@ -19,7 +19,7 @@ namespace warpline::collector {
 #define WARPLINE_ENUMERATOR(name) name,
 #define WARPLINE_NAME(name) #name,
 enum class HostCall : std::uint8_t { WARPLINE_HOST_CALLS(WARPLINE_ENUMERATOR) };
-constexpr std::array hostCallNames{WARPLINE_HOST_CALLS(WARPLINE_NAME)};
+inline constexpr std::array hostCallNames{WARPLINE_HOST_CALLS(WARPLINE_NAME)};
 
 void* realHostCall(std::size_t call);
 

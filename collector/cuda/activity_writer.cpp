@@ -22,20 +22,28 @@ const Activity& activityAs(const CUpti_Activity& record)
     return reinterpret_cast<const Activity&>(record);
 }
 
-RegionId overheadRegion(CUpti_ActivityOverheadKind kind)
+/// Kinds that the headers of CUDA 12.0 have no names for.
+enum LaterOverhead : std::uint32_t {
+    ModuleLoading = 4 << 16,
+    KernelLoading = 5 << 16,
+    CommandBufferFull = 6 << 16,
+    UnifiedMemoryStart = 8 << 16,
+};
+
+RegionId overheadRegion(std::uint32_t kind)
 {
     switch (kind) {
     case CUPTI_ACTIVITY_OVERHEAD_DRIVER_COMPILER:
         return collector::defineRegion("JIT compilation", RegionKind::CudaDriver);
-    case CUPTI_ACTIVITY_OVERHEAD_RUNTIME_TRIGGERED_MODULE_LOADING:
+    case ModuleLoading:
         return collector::defineRegion("Module loading", RegionKind::CudaDriver);
-    case CUPTI_ACTIVITY_OVERHEAD_LAZY_FUNCTION_LOADING:
+    case KernelLoading:
         return collector::defineRegion("Kernel loading", RegionKind::CudaDriver);
-    case CUPTI_ACTIVITY_OVERHEAD_COMMAND_BUFFER_FULL:
+    case CommandBufferFull:
         return collector::defineRegion("Launch queue full", RegionKind::CudaDriver);
     case CUPTI_ACTIVITY_OVERHEAD_CUPTI_INSTRUMENTATION:
     case CUPTI_ACTIVITY_OVERHEAD_CUPTI_RESOURCE:
-    case CUPTI_ACTIVITY_OVERHEAD_UVM_ACTIVITY_INIT:
+    case UnifiedMemoryStart:
         return collector::defineRegion("CUPTI overhead", RegionKind::Overhead);
     default:
         return RegionId::None;
@@ -50,8 +58,9 @@ void nameGpuObject(GpuObject object, std::uint32_t number, const char* name)
         collector::appendDefinition(GpuName{headOf<GpuName>(object), number, collector::defineText(name)});
 }
 
-ActivityWriter::ActivityWriter(const ApiCalls& calls)
+ActivityWriter::ActivityWriter(const ApiCalls& calls, std::uint32_t cuptiVersion)
     : m_calls(calls)
+    , m_cuptiVersion(cuptiVersion)
     , m_started(collector::now())
 {
 }
@@ -64,25 +73,25 @@ void ActivityWriter::write(const CUpti_Activity& record)
     case CUPTI_ACTIVITY_KIND_DRIVER:
         return call(activityAs<CUpti_ActivityAPI>(record), CUPTI_CB_DOMAIN_DRIVER_API);
     case CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL:
-        return kernel(activityAs<CUpti_ActivityKernel10>(record));
+        return kernel(activityAs<CUpti_ActivityKernel9>(record));
     case CUPTI_ACTIVITY_KIND_MEMCPY:
-        return copy(activityAs<CUpti_ActivityMemcpy6>(record));
+        return copy(activityAs<CUpti_ActivityMemcpy5>(record));
     case CUPTI_ACTIVITY_KIND_MEMCPY2:
         return peerCopy(activityAs<CUpti_ActivityMemcpyPtoP4>(record));
     case CUPTI_ACTIVITY_KIND_MEMSET:
         return memset(activityAs<CUpti_ActivityMemset4>(record));
     case CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER:
-        return unified(activityAs<CUpti_ActivityUnifiedMemoryCounter3>(record));
+        return unified(activityAs<CUpti_ActivityUnifiedMemoryCounter2>(record));
     case CUPTI_ACTIVITY_KIND_MEMORY2:
-        return allocation(activityAs<CUpti_ActivityMemory4>(record));
+        return allocation(activityAs<CUpti_ActivityMemory3>(record));
     case CUPTI_ACTIVITY_KIND_OVERHEAD:
-        return overhead(activityAs<CUpti_ActivityOverhead3>(record));
+        return overhead(activityAs<CUpti_ActivityOverhead>(record));
     case CUPTI_ACTIVITY_KIND_DEVICE: {
-        const auto& device = activityAs<CUpti_ActivityDevice5>(record);
+        const auto& device = activityAs<CUpti_ActivityDevice4>(record);
         return nameGpuObject(GpuObject::Device, device.id, device.isCudaVisible ? device.name : nullptr);
     }
     case CUPTI_ACTIVITY_KIND_CONTEXT: {
-        const auto& context = activityAs<CUpti_ActivityContext3>(record);
+        const auto& context = activityAs<CUpti_ActivityContext>(record);
         return collector::appendDefinition(
             GpuContext{headOf<GpuContext>(context.contextId), context.deviceId, context.nullStreamId});
     }
@@ -142,7 +151,7 @@ void ActivityWriter::endPolling()
     m_polling.reset();
 }
 
-void ActivityWriter::overhead(const CUpti_ActivityOverhead3& record)
+void ActivityWriter::overhead(const CUpti_ActivityOverhead& record)
 {
     const RegionId region = overheadRegion(record.overheadKind);
     if (region != RegionId::None && record.objectKind == CUPTI_ACTIVITY_OBJECT_THREAD && record.start >= m_started

@@ -1,4 +1,6 @@
 // Turns CUPTI's activity records into those of the journal. For one thread at a time.
+//
+// It reads them as the structs of CUDA 12.0. Later releases only append fields, so one build reads the records of all.
 #pragma once
 
 #include "collector/cuda/api_calls.h"
@@ -12,7 +14,7 @@ namespace warpline::cuda {
 
 class ActivityWriter {
 public:
-    explicit ActivityWriter(const ApiCalls& calls);
+    ActivityWriter(const ApiCalls& calls, std::uint32_t cuptiVersion);
 
     void write(const CUpti_Activity& record);
 
@@ -42,20 +44,21 @@ private:
     // activity_writer.cpp
     bool isTimed(std::uint64_t start, std::uint64_t end);
     void call(const CUpti_ActivityAPI& record, CUpti_CallbackDomain domain);
-    void overhead(const CUpti_ActivityOverhead3& record);
+    void overhead(const CUpti_ActivityOverhead& record);
 
     // activity_writer_work.cpp
     template <class Record>
     void append(const Record& record);
-    void kernel(const CUpti_ActivityKernel10& record);
+    void kernel(const CUpti_ActivityKernel9& record);
     void join(const journal::GpuKernel& half);
-    void copy(const CUpti_ActivityMemcpy6& record);
+    void copy(const CUpti_ActivityMemcpy5& record);
     void peerCopy(const CUpti_ActivityMemcpyPtoP4& record);
     void memset(const CUpti_ActivityMemset4& record);
-    void unified(const CUpti_ActivityUnifiedMemoryCounter3& record);
-    void allocation(const CUpti_ActivityMemory4& record);
+    void unified(const CUpti_ActivityUnifiedMemoryCounter2& record);
+    void allocation(const CUpti_ActivityMemory3& record);
 
     const ApiCalls& m_calls;
+    const std::uint32_t m_cuptiVersion;
     const std::uint64_t m_started;
     std::uint64_t m_written = 0;
     std::uint64_t m_untimed = 0;

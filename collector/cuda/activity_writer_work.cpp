@@ -3,6 +3,7 @@
 #include "collector/cuda/activity_writer.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace warpline::cuda {
@@ -52,12 +53,16 @@ GpuCopy copyOf(const Activity& record, std::uint32_t sourceDevice, std::uint32_t
             targetDevice};
 }
 
-KernelLaunch launchOf(const CUpti_ActivityKernel10& record)
+KernelLaunch launchOf(const CUpti_ActivityKernel9& record, [[maybe_unused]] std::uint32_t cuptiVersion)
 {
     if (record.launchType == CUPTI_ACTIVITY_LAUNCH_TYPE_COOPERATIVE_SINGLE_DEVICE
         || record.launchType == CUPTI_ACTIVITY_LAUNCH_TYPE_COOPERATIVE_MULTI_DEVICE)
         return KernelLaunch::Cooperative;
-    return record.isDeviceLaunched ? KernelLaunch::FromDevice : KernelLaunch::Plain;
+#if CUPTI_API_VERSION >= 130000
+    if (cuptiVersion >= cupti13 && reinterpret_cast<const CUpti_ActivityKernel10&>(record).isDeviceLaunched)
+        return KernelLaunch::FromDevice;
+#endif
+    return KernelLaunch::Plain;
 }
 
 std::optional<UnifiedEvent> unifiedEventOf(CUpti_ActivityUnifiedMemoryCounterKind kind)
@@ -97,7 +102,7 @@ void ActivityWriter::append(const Record& record)
         m_written += collector::appendLate(record);
 }
 
-void ActivityWriter::kernel(const CUpti_ActivityKernel10& record)
+void ActivityWriter::kernel(const CUpti_ActivityKernel9& record)
 {
     const char* const name = record.name;
     const auto [known, added] = m_kernels.try_emplace(name);
@@ -114,7 +119,7 @@ void ActivityWriter::kernel(const CUpti_ActivityKernel10& record)
                           static_cast<std::uint32_t>(record.staticSharedMemory),
                           static_cast<std::uint32_t>(record.dynamicSharedMemory),
                           record.localMemoryPerThread,
-                          launchOf(record)};
+                          launchOf(record, m_cuptiVersion)};
     m_awaitsTimes&& record.start == 0 && record.graphId == 0 ? join(whole) : append(whole);
 }
 
@@ -143,7 +148,7 @@ void ActivityWriter::finish()
     endBuffer();
 }
 
-void ActivityWriter::copy(const CUpti_ActivityMemcpy6& record)
+void ActivityWriter::copy(const CUpti_ActivityMemcpy5& record)
 {
     append(copyOf(record, noCudaId, noCudaId));
 }
@@ -159,7 +164,7 @@ void ActivityWriter::memset(const CUpti_ActivityMemset4& record)
         GpuMemset{headOf<GpuMemset>(record.value), spanOf(record), record.bytes, memoryKindOf(record.memoryKind), 0});
 }
 
-void ActivityWriter::unified(const CUpti_ActivityUnifiedMemoryCounter3& record)
+void ActivityWriter::unified(const CUpti_ActivityUnifiedMemoryCounter2& record)
 {
     const std::optional<UnifiedEvent> event = unifiedEventOf(record.counterKind);
     if (!event)
@@ -173,6 +178,9 @@ void ActivityWriter::unified(const CUpti_ActivityUnifiedMemoryCounter3& record)
                    event == UnifiedEvent::ToPeer ? record.srcId : noCudaId};
     if (toDevice || event == UnifiedEvent::ToHost)
         out.cause = static_cast<MigrationCause>(record.flags); // CUPTI has them in the same order.
+    // Here the source is a mask of the devices that fight for the pages. The first one's row shows it.
+    if (event == UnifiedEvent::Thrashing && record.srcId != 0)
+        out.span.device = std::countr_zero(std::uint32_t{record.srcId});
     // These are instants, and the value of a CPU fault is a program counter.
     if (event == UnifiedEvent::CpuFault || event == UnifiedEvent::Thrashing)
         out.span.end = out.span.start;
@@ -181,7 +189,7 @@ void ActivityWriter::unified(const CUpti_ActivityUnifiedMemoryCounter3& record)
     append(out);
 }
 
-void ActivityWriter::allocation(const CUpti_ActivityMemory4& record)
+void ActivityWriter::allocation(const CUpti_ActivityMemory3& record)
 {
     if (!isTimed(record.timestamp, record.timestamp) || collector::isOver(record.timestamp))
         return;

@@ -7,9 +7,6 @@
 namespace warpline::cuda {
 namespace {
 
-/// CUDA 13.0 has 523 runtime and 807 driver calls. Their numbers have gaps.
-constexpr CUpti_CallbackId callLimit = 2048;
-
 bool hasAnyOf(std::string_view name, std::initializer_list<std::string_view> parts)
 {
     return std::ranges::any_of(parts, [&](std::string_view part) { return name.find(part) != name.npos; });
@@ -90,13 +87,19 @@ ApiCall ApiCalls::find(CUpti_CallbackDomain domain, CUpti_CallbackId id) const
 void ApiCalls::enable(const Cupti& cupti, CUpti_SubscriberHandle subscriber, bool on) const
 {
     for (const CUpti_CallbackDomain domain : {CUPTI_CB_DOMAIN_RUNTIME_API, CUPTI_CB_DOMAIN_DRIVER_API}) {
-        const auto enableRecords = domain == CUPTI_CB_DOMAIN_RUNTIME_API ? cupti.cuptiActivityEnableRuntimeApi
-                                                                         : cupti.cuptiActivityEnableDriverApi;
+        const bool runtime = domain == CUPTI_CB_DOMAIN_RUNTIME_API;
+        const auto enableRecords = runtime ? cupti.enableRuntimeCall : cupti.enableDriverCall;
+        // Then the trivial calls are reported too, and left out when they are written.
+        if (!enableRecords) {
+            const auto switchKind = on ? cupti.cuptiActivityEnable : cupti.cuptiActivityDisable;
+            switchKind(runtime ? CUPTI_ACTIVITY_KIND_RUNTIME : CUPTI_ACTIVITY_KIND_DRIVER);
+        }
         for (CUpti_CallbackId id = 1; id < callLimit; ++id) {
             const ApiCall call = find(domain, id);
             if (call.region == journal::RegionId::None)
                 continue;
-            enableRecords(id, on);
+            if (enableRecords)
+                enableRecords(id, on);
             if ((call.waits || call.dependency || collector::hasObservers) && on)
                 cupti.cuptiEnableCallback(1, subscriber, domain, id);
         }

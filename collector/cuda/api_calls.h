@@ -10,6 +10,10 @@
 
 namespace warpline::cuda {
 
+/// CUDA 13.0 has 523 runtime and 807 driver calls. Their numbers have gaps, and the CUPTI in use may have more of them
+/// than the headers.
+inline constexpr CUpti_CallbackId callLimit = 2048;
+
 struct ApiCall {
     journal::RegionId region = journal::RegionId::None; ///< None if it is not recorded.
     bool polls = false;

@@ -30,7 +30,7 @@ std::span<std::uint8_t> BufferPool::take(std::uint64_t now)
 {
     const std::scoped_lock lock(m_mutex);
     if (m_free.empty()) {
-        if (m_lentBytes.size() >= mostBuffers)
+        if (m_mayRefuse && m_lentBytes.size() >= mostBuffers)
             return {};
         void* pages = mmap(nullptr, largestBuffer, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         if (pages == MAP_FAILED)

@@ -1,4 +1,4 @@
-// The buffers that CUPTI fills: recycled, zeroed, and never more than 256 MiB. Thread-safe.
+// The buffers that CUPTI fills: recycled, zeroed, and as a rule no more than 256 MiB. Thread-safe.
 #pragma once
 
 #include <cstdint>
@@ -11,6 +11,12 @@ namespace warpline::cuda {
 
 class BufferPool {
 public:
+    /// Before CUDA 12.9, CUPTI can crash when it is refused a buffer, so there the pool has no limit.
+    explicit BufferPool(bool mayRefuse)
+        : m_mayRefuse(mayRefuse)
+    {
+    }
+
     /// Empty when all are in use; CUPTI then drops records, and counts them.
     ///
     /// CUPTI holds a buffer back while any work in it is unfinished, which on a busy GPU is until it is full. So the
@@ -22,6 +28,7 @@ public:
     void giveBack(std::uint8_t* buffer);
 
 private:
+    const bool m_mayRefuse;
     std::mutex m_mutex;
     std::vector<std::uint8_t*> m_free;
     std::unordered_map<std::uint8_t*, std::size_t> m_lentBytes; ///< Of every buffer, when it was last lent.

@@ -1,6 +1,7 @@
 #include "collector/cuda/copy_values.h"
 
 #include "collector/core/recorder.h"
+#include "collector/cuda/api_calls.h"
 #include "collector/journal/environment.h"
 
 #include <dlfcn.h>
@@ -48,7 +49,7 @@ std::optional<CopyValues> CopyValues::start(const Cupti& cupti, CUpti_Subscriber
     copies.m_attributeOf = reinterpret_cast<decltype(m_attributeOf)>(dlsym(driver, "cuPointerGetAttribute"));
     copies.m_isCapturing = reinterpret_cast<decltype(m_isCapturing)>(dlsym(driver, "cuStreamIsCapturing"));
     copies.m_synchronise = reinterpret_cast<decltype(m_synchronise)>(dlsym(driver, "cuStreamSynchronize"));
-    for (CUpti_CallbackId id = 1; id < CUPTI_DRIVER_TRACE_CBID_SIZE && copies.m_save; ++id) {
+    for (CUpti_CallbackId id = 1; id < callLimit && copies.m_save; ++id) {
         const char* name = nullptr;
         if (cupti.cuptiGetCallbackName(CUPTI_CB_DOMAIN_DRIVER_API, id, &name) == CUPTI_SUCCESS && name
             && formOfCopy(name) != CopyForm::None)

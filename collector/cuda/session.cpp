@@ -42,12 +42,14 @@ void Session::start()
 
 void Session::subscribe()
 {
-    std::array<char, CUPTI_OLD_SUBSCRIBER_NAME_MIN_LEN + 1> holder{};
-    CUpti_SubscriberParams parameters{CUpti_SubscriberParams_STRUCT_SIZE, "Warpline", holder.data(), holder.size() - 1};
+    std::array<char, 256> holder{};
+    SubscriberNames names{sizeof names, "Warpline", holder.data(), holder.size() - 1};
     const auto callback = [](void*, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data) {
         with([&](Session& session) { session.onCallback(domain, id, data); });
     };
-    const CUptiResult result = m_cupti.cuptiSubscribe_v2(&m_subscriber, callback, nullptr, &parameters);
+    const CUptiResult result = m_cupti.subscribeByName
+        ? m_cupti.subscribeByName(&m_subscriber, callback, nullptr, &names)
+        : m_cupti.cuptiSubscribe(&m_subscriber, callback, nullptr);
     if (result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED) {
         const bool named = holder[0] != 0 && !std::strstr(holder.data(), "<not provided>");
         const std::string name = named ? std::string(" (") + holder.data() + ")" : "";

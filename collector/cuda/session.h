@@ -4,8 +4,13 @@
 #include "collector/cuda/activity_writer.h"
 #include "collector/cuda/buffer_pool.h"
 #include "collector/cuda/copy_values.h"
-#include "collector/cuda/counters/gpu_counters.h"
 #include "collector/cuda/dependencies.h"
+
+#ifdef WARPLINE_CUDA_COUNTERS
+#include "collector/cuda/counters/gpu_counters.h"
+#else
+#include "collector/cuda/no_counters.h"
+#endif
 
 #include <atomic>
 
@@ -59,13 +64,13 @@ private:
     CUpti_SubscriberHandle m_subscriber = nullptr;
     std::vector<CUpti_ActivityKind> m_kinds;
     std::atomic<CUptiResult> m_unifiedFault = CUPTI_ERROR_NOT_INITIALIZED;
-    BufferPool m_buffers;
+    BufferPool m_buffers{m_cupti.version >= cupti12Point9};
     Dependencies m_dependencies{m_cupti};
     GpuCounters* m_counters = nullptr;
     std::optional<CopyValues> m_copyValues;
 
     std::mutex m_writerMutex; ///< Never held while CUPTI is asked to flush.
-    ActivityWriter m_writer{m_calls};
+    ActivityWriter m_writer{m_calls, m_cupti.version};
     std::uint32_t m_profilerStart = 0;
 
     std::timed_mutex m_flushMutex;

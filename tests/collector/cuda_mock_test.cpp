@@ -12,7 +12,7 @@ class CudaMockTest : public QObject {
 
     static RunOutcome play(RecordingFixture& run, const QString& scenario, const QStringList& options = {})
     {
-        return run.record({testProgram("cuda-mock"), scenario}, options);
+        return run.record({testProgram("cuda-mock-13"), scenario}, options);
     }
 
     static QString kernelsOf(const RecordingFixture& run) { return columnsOf(run.report("launches"), {"name"}); }
@@ -40,7 +40,7 @@ class CudaMockTest : public QObject {
 private slots:
     void initTestCase()
     {
-        if (!QFile::exists(testProgram("cuda-mock")))
+        if (!QFile::exists(testProgram("cuda-mock-13")))
             QSKIP("Built without CUDA");
         m_all = std::make_unique<RecordingFixture>();
         QCOMPARE(play(*m_all, "all").status, 0);
@@ -52,6 +52,24 @@ private slots:
     {
         QCOMPARE(columnsOf(m_all->report("launches"), {"name", "stream", "duration_ns"}),
                  "solve(float*) 7 1000000 | early 7 1000000 | node 7 50000 | node 7 50000 | node 7 50000");
+    }
+
+    void theCuptiOfCuda12GivesTheSameWork()
+    {
+        RecordingFixture run;
+        QCOMPARE(run.record({testProgram("cuda-mock-12"), "all"}).status, 0);
+        QCOMPARE(cudaProblemsOf(run), "");
+        QCOMPARE(kernelsOf(run), kernelsOf(*m_all));
+        QCOMPARE(run.report("transfers"), m_all->report("transfers"));
+        QCOMPARE(rowWhere(run.report("functions"), "name", "cudaLaunchKernel")["calls"], 2);
+        QVERIFY(rowWhere(run.report("functions"), "name", "cudaGetDevice").isEmpty());
+    }
+
+    void theCuptiOfCuda12IsNeverRefusedABuffer()
+    {
+        RecordingFixture run;
+        QCOMPARE(run.record({testProgram("cuda-mock-12"), "flood"}, {"--exclude", "flood"}).status, 0);
+        QCOMPARE(cudaProblemsOf(run), "");
     }
 
     void theSummaryCountsTheEventsOfTheTrace()
@@ -173,9 +191,10 @@ private slots:
         const auto row = [](const char* name, const char* scenario, const char* variable, const char* reason) {
             QTest::newRow(name) << scenario << variable << reason;
         };
-        row("taken", "taken-before", "UNUSED", "another tool (Other profiler)");
-        row("missing", "fork", "WARPLINE_CUPTI", "cannot be loaded");
-        row("another version", "fork", "MOCK_CUPTI_IS_OLD", "CUPTI has version 26");
+        row("taken", "taken-before", "UNUSED=1", "another tool (Other profiler)");
+        row("missing", "fork", "WARPLINE_CUPTI=/no/such/file", "cannot be loaded");
+        row("an earlier version", "fork", "MOCK_CUPTI_VERSION=17", "CUPTI has version 17");
+        row("a later version", "fork", "MOCK_CUPTI_VERSION=140000", "needs that of CUDA 12 or 13");
     }
 
     void withoutCuptiTheProgramRunsOn()
@@ -184,7 +203,7 @@ private slots:
         QFETCH(QString, variable);
         QFETCH(QString, reason);
         RecordingFixture run;
-        run.environment[variable] = "/no/such/file";
+        run.environment[variable.section('=', 0, 0)] = variable.section('=', 1);
         const RunOutcome outcome = play(run, scenario);
         QCOMPARE(outcome.status, 0);
         QVERIFY(outcome.out.endsWith("done\n"));

@@ -34,6 +34,14 @@ private slots:
             "first 2000 2000 50 | second 1000 1000 50");
     }
 
+    void kernelsThatCuptiMissesAreReported()
+    {
+        RecordingFixture run;
+        run.environment["MOCK_CUPTI_MISSES_KERNELS"] = "1";
+        QCOMPARE(run.record({m_program}, {"--kernel-counters", "default"}).status, 0);
+        QVERIFY(cudaProblemsOf(run).contains("Kernels have no counters"));
+    }
+
     void refusedCountersAreAbsentWithTheirReason()
     {
         for (const char* option : {"--gpu-counters", "--kernel-counters"}) {

@@ -1,6 +1,7 @@
 #include "collector/cuda/counters/gpu_counters.h"
 
 #include "collector/core/recorder.h"
+#include "collector/cuda/api_calls.h"
 #include "collector/journal/cuda_records.h"
 #include "collector/journal/environment.h"
 
@@ -66,7 +67,7 @@ GpuCounters* GpuCounters::start(const Cupti& cupti, CUpti_SubscriberHandle subsc
         return nullptr;
     for (const auto id : {CUPTI_CBID_RESOURCE_CONTEXT_CREATED, CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING})
         cupti.cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE, id);
-    for (CUpti_CallbackId id = 1; id < CUPTI_DRIVER_TRACE_CBID_SIZE && !counters->m_kernelNames.empty(); ++id) {
+    for (CUpti_CallbackId id = 1; id < callLimit && !counters->m_kernelNames.empty(); ++id) {
         const char* name = nullptr;
         if (cupti.cuptiGetCallbackName(CUPTI_CB_DOMAIN_DRIVER_API, id, &name) == CUPTI_SUCCESS && name
             && (launchesKernel(name) || capturesBegunBy(name) != 0))
@@ -172,7 +173,8 @@ void GpuCounters::onDriverCall(const CUpti_CallbackData& call)
     } else if (KernelProfiler* profiler = entering ? nullptr : std::exchange(running, nullptr)) {
         const std::scoped_lock lock(std::adopt_lock, m_launchMutex);
         if (!noteFailureOf(kernelSubject, [&] {
-                if (const auto run = profiler->end(call.correlationId))
+                const bool launched = *static_cast<const CUresult*>(call.functionReturnValue) == CUDA_SUCCESS;
+                if (const auto run = profiler->end(call.correlationId, launched))
                     m_timer(call.correlationId, run->first, run->second);
             }))
             m_kernelProfilers.erase(call.context);

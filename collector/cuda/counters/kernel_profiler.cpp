@@ -46,7 +46,7 @@ void KernelProfiler::begin()
     api.call(api.cuptiRangeProfilerStart, WARPLINE_PARAMETERS(CUpti_RangeProfiler_Start_Params, m_ranges));
 }
 
-std::optional<std::pair<std::uint64_t, std::uint64_t>> KernelProfiler::end(std::uint32_t correlation)
+std::optional<std::pair<std::uint64_t, std::uint64_t>> KernelProfiler::end(std::uint32_t correlation, bool launched)
 {
     const Profiler& api = m_profiler;
     api.call(api.cuptiRangeProfilerStop, WARPLINE_PARAMETERS(CUpti_RangeProfiler_Stop_Params, m_ranges));
@@ -55,8 +55,14 @@ std::optional<std::pair<std::uint64_t, std::uint64_t>> KernelProfiler::end(std::
     const auto found
         = api.call(api.cuptiRangeProfilerGetCounterDataInfo,
                    WARPLINE_PARAMETERS(CUpti_RangeProfiler_GetCounterDataInfo_Params, m_data.data(), m_data.size()));
-    if (found.numTotalRanges == 0)
+    if (found.numTotalRanges == 0) {
+        if (static std::atomic_flag told; launched && !told.test_and_set()) {
+            collector::note(journal::NoteKind::Unavailable,
+                            std::string("Kernels have no counters where CUPTI gave none.")
+                                + (api.cupti.version < cupti13 ? " Use the CUPTI of CUDA 13." : ""));
+        }
         return std::nullopt;
+    }
     const std::vector<double> values = m_metrics.evaluate(m_data, 0);
     for (std::size_t i = 0; i < m_metrics.counters.size(); ++i) {
         collector::appendLate(journal::KernelReading{journal::headOf<journal::KernelReading>(m_metrics.counters[i]),

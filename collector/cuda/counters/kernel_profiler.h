@@ -17,7 +17,7 @@ public:
     /// Around a launch.
     void begin();
     /// Returns the start and end of a run of the kernel's length, just before the profiler was done with it.
-    std::optional<std::pair<std::uint64_t, std::uint64_t>> end(std::uint32_t correlation);
+    std::optional<std::pair<std::uint64_t, std::uint64_t>> end(std::uint32_t correlation, bool launched);
 
 private:
     const Profiler& m_profiler;

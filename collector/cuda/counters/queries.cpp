@@ -54,6 +54,7 @@ void findUnknownMetrics(const Profiler& profiler, CUpti_ProfilerType type, const
 
 extern "C" [[gnu::visibility("default")]] void warplineQueryCounters(const char* interface, const char* names, int file)
 try {
+    dlopen("libcuda.so.1", RTLD_LAZY); // Its version decides which CUPTI is used.
     const Cupti cupti;
     const Profiler profiler(cupti);
     const auto type = std::string_view(interface) == "gpu-counters" ? CUPTI_PROFILER_TYPE_PM_SAMPLING

@@ -2,18 +2,23 @@ if(NOT TARGET warpline_cuda)
     return()
 endif()
 
-# It has CUPTI's name, so it lives in a folder where no other program looks.
-add_library(mock-cupti SHARED mock_cupti.cpp mock_metrics.cpp)
-set_target_properties(mock-cupti PROPERTIES
-    OUTPUT_NAME cupti SOVERSION 13 LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/mock)
-target_link_libraries(mock-cupti PUBLIC warpline_cupti_headers)
-target_compile_options(mock-cupti PUBLIC -O0)
-
-add_executable(cuda-mock mock_program.cpp)
-add_executable(cuda-mock-modules mock_modules.cpp)
-foreach(program IN ITEMS cuda-mock cuda-mock-modules)
-    target_link_libraries(${program} PRIVATE mock-cupti ${CMAKE_DL_LIBS})
+# They have CUPTI's names, so they live in a folder where no other program looks. That of 12 plays CUDA 12.4.
+foreach(major IN ITEMS 12 13)
+    add_library(mock-cupti-${major} SHARED mock_cupti.cpp)
+    set_target_properties(mock-cupti-${major} PROPERTIES
+        OUTPUT_NAME cupti SUFFIX .so.${major} LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/mock)
+    target_link_libraries(mock-cupti-${major} PUBLIC warpline_cupti_headers)
+    target_compile_options(mock-cupti-${major} PUBLIC -O0)
+    target_compile_definitions(mock-cupti-${major} PUBLIC MOCK_CUDA_MAJOR=${major})
+    add_executable(cuda-mock-${major} mock_program.cpp)
+    target_link_libraries(cuda-mock-${major} PRIVATE mock-cupti-${major} ${CMAKE_DL_LIBS})
 endforeach()
+
+if(EXISTS ${WARPLINE_CUPTI_INCLUDE_DIR}/cupti_pmsampling.h)
+    target_sources(mock-cupti-13 PRIVATE mock_metrics.cpp)
+    add_executable(cuda-mock-modules mock_modules.cpp)
+    target_link_libraries(cuda-mock-modules PRIVATE mock-cupti-13 ${CMAKE_DL_LIBS})
+endif()
 
 # Two files are not worth enabling the language for. The driver compiles them for whatever GPU is there.
 if(CUDAToolkit_NVCC_EXECUTABLE)

@@ -9,7 +9,6 @@
 #include <map>
 #include <mutex>
 #include <set>
-#include <string>
 #include <utility>
 #include <vector>
 
@@ -27,7 +26,7 @@ struct Buffer {
 struct State {
     std::recursive_mutex mutex;
     pid_t owner = getpid();
-    std::string subscriber;
+    bool subscribed = false;
     CUpti_CallbackFunc callback = nullptr;
     CUpti_TimestampCallbackFunc clock = nullptr;
     CUpti_BuffersCallbackRequestFunc request = nullptr;
@@ -71,13 +70,15 @@ void mock::emit(const void* record, std::size_t bytes)
 {
     const std::scoped_lock lock(state.mutex);
     const auto* call = static_cast<const CUpti_ActivityAPI*>(record);
-    if (call->kind == CUPTI_ACTIVITY_KIND_RUNTIME ? !state.calls.contains(call->cbid)
-                                                  : !state.kinds.contains(call->kind))
+    if (!state.kinds.contains(call->kind)
+        && !(call->kind == CUPTI_ACTIVITY_KIND_RUNTIME && state.calls.contains(call->cbid)))
         return;
     if (state.buffers.empty() || state.buffers.back().used + slotBytes > state.buffers.back().size) {
         Buffer buffer;
         std::size_t mostRecords = 0;
         state.request(&buffer.bytes, &buffer.size, &mostRecords);
+        if (!buffer.bytes && MOCK_CUDA_MAJOR == 12)
+            std::abort(); // The real one may crash.
         if (!buffer.bytes)
             return void(++state.dropped);
         state.buffers.push_back(buffer);
@@ -120,21 +121,47 @@ void mock::holdBuffers()
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 CUptiResult cuptiGetVersion(std::uint32_t* version)
 {
-    *version = std::getenv("MOCK_CUPTI_IS_OLD") ? 26 : CUPTI_API_VERSION;
+    const char* const other = std::getenv("MOCK_CUPTI_VERSION");
+    *version = other ? std::atoi(other) : MOCK_CUDA_MAJOR == 12 ? 22 : 130001;
     return CUPTI_SUCCESS;
 }
 
-CUptiResult cuptiSubscribe_v2(CUpti_SubscriberHandle*, CUpti_CallbackFunc callback, void*,
-                              CUpti_SubscriberParams* names)
+CUptiResult cuptiSubscribe(CUpti_SubscriberHandle*, CUpti_CallbackFunc callback, void*)
 {
-    if (!state.subscriber.empty()) {
-        std::snprintf(names->oldSubscriberName, names->oldSubscriberSize, "%s", state.subscriber.c_str());
+    if (std::exchange(state.subscribed, true))
         return CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED;
-    }
-    state.subscriber = names->subscriberName;
     state.callback = callback;
     return CUPTI_SUCCESS;
 }
+
+#if MOCK_CUDA_MAJOR == 13
+#if CUPTI_API_VERSION >= 130000
+using Names = CUpti_SubscriberParams;
+#else
+struct Names {
+    std::size_t structSize;
+    const char* subscriberName;
+    char* oldSubscriberName;
+    std::size_t oldSubscriberSize;
+};
+#endif
+
+extern "C" CUptiResult cuptiSubscribe_v2(CUpti_SubscriberHandle*, CUpti_CallbackFunc callback, void*, Names* names)
+{
+    std::snprintf(names->oldSubscriberName, names->oldSubscriberSize, "Other profiler");
+    return cuptiSubscribe(nullptr, callback, nullptr);
+}
+
+extern "C" CUptiResult cuptiActivityEnableRuntimeApi(CUpti_CallbackId id, std::uint8_t on)
+{
+    return include(state.calls, id, on);
+}
+
+extern "C" CUptiResult cuptiActivityEnableDriverApi(CUpti_CallbackId, std::uint8_t)
+{
+    return CUPTI_SUCCESS;
+}
+#endif
 
 CUptiResult cuptiGetCallbackName(CUpti_CallbackDomain domain, std::uint32_t id, const char** name)
 {
@@ -169,14 +196,12 @@ CUptiResult cuptiActivityGetNextRecord(std::uint8_t* buffer, std::size_t bytes, 
 
 // clang-format off
 CUptiResult cuptiGetResultString(CUptiResult, const char**) { return CUPTI_ERROR_INVALID_PARAMETER; }
-CUptiResult cuptiUnsubscribe(CUpti_SubscriberHandle) { return locked([] { state.subscriber.clear(); }); }
+CUptiResult cuptiUnsubscribe(CUpti_SubscriberHandle) { return locked([] { state.subscribed = false; }); }
 CUptiResult cuptiSetThreadIdType(CUpti_ActivityThreadIdType) { return CUPTI_SUCCESS; }
 CUptiResult cuptiGetTimestamp(std::uint64_t* time) { return locked([&] { *time = state.clock(); }); }
 CUptiResult cuptiActivitySetAttribute(CUpti_ActivityAttribute, std::size_t*, void*) { return CUPTI_SUCCESS; }
 CUptiResult cuptiActivityEnable(CUpti_ActivityKind kind) { return include(state.kinds, kind, true); }
 CUptiResult cuptiActivityDisable(CUpti_ActivityKind kind) { return include(state.kinds, kind, false); }
-CUptiResult cuptiActivityEnableRuntimeApi(CUpti_CallbackId id, std::uint8_t on) { return include(state.calls, id, on); }
-CUptiResult cuptiActivityEnableDriverApi(CUpti_CallbackId, std::uint8_t) { return CUPTI_SUCCESS; }
 CUptiResult cuptiActivityConfigureUnifiedMemoryCounter(CUpti_ActivityUnifiedMemoryCounterConfig*, std::uint32_t)
     { return CUPTI_SUCCESS; }
 CUptiResult cuptiEnableCallback(std::uint32_t on, CUpti_SubscriberHandle, CUpti_CallbackDomain in, CUpti_CallbackId id)

@@ -72,6 +72,6 @@ MOCK(RangeProfilerStop, RangeProfiler_Stop, usleep(100))
 MOCK(RangeProfilerDecodeData, RangeProfiler_DecodeData)
 MOCK(RangeProfilerGetCounterDataSize, RangeProfiler_GetCounterDataSize)
 MOCK(RangeProfilerCounterDataImageInitialize, RangeProfiler_CounterDataImage_Initialize)
-MOCK(RangeProfilerGetCounterDataInfo, RangeProfiler_GetCounterDataInfo, p->numTotalRanges = 1)
+MOCK(RangeProfilerGetCounterDataInfo, RangeProfiler_GetCounterDataInfo, p->numTotalRanges = std::getenv("MOCK_CUPTI_MISSES_KERNELS") ? 0 : 1)
 // clang-format on
 // NOLINTEND(bugprone-macro-parentheses, readability-inconsistent-declaration-parameter-name)

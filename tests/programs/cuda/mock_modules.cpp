@@ -28,13 +28,13 @@ void* symbolIn(const char* variable, const char* name)
                                  static_cast<std::uint32_t>(gettid()), correlation, 0});
     const char* const replayed = std::getenv("WARPLINE_KERNEL_COUNTERS");
     const bool timed = !replayed || std::getenv("MOCK_CUPTI_IS_RESTRICTED");
-    mock::emit(CUpti_ActivityKernel10{.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
-                                      .start = timed ? end : 0,
-                                      .end = timed ? end + 1'000'000 : 0,
-                                      .deviceId = device,
-                                      .streamId = 7 + device,
-                                      .correlationId = correlation,
-                                      .name = name});
+    mock::emit(CUpti_ActivityKernel9{.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
+                                     .start = timed ? end : 0,
+                                     .end = timed ? end + 1'000'000 : 0,
+                                     .deviceId = device,
+                                     .streamId = 7 + device,
+                                     .correlationId = correlation,
+                                     .name = name});
     usleep(2000);
 }
 

@@ -40,9 +40,9 @@ Record onStream(CUpti_ActivityKind kind, std::uint64_t start, std::uint64_t end,
     return {.kind = kind, .start = at(start), .end = at(end), .streamId = 7, .correlationId = correlation};
 }
 
-CUpti_ActivityKernel10 kernel(const char* name, std::uint64_t start, std::uint64_t end, std::uint32_t correlation)
+CUpti_ActivityKernel9 kernel(const char* name, std::uint64_t start, std::uint64_t end, std::uint32_t correlation)
 {
-    auto record = onStream<CUpti_ActivityKernel10>(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, start, end, correlation);
+    auto record = onStream<CUpti_ActivityKernel9>(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, start, end, correlation);
     record.name = name;
     record.gridX = record.gridY = record.gridZ = record.blockX = record.blockY = record.blockZ = 1;
     return record;
@@ -57,7 +57,7 @@ void launch(const char* name, std::uint32_t correlation)
 
 void copy(CUpti_ActivityMemcpyKind way, std::uint64_t start, std::uint64_t bytes, std::uint32_t correlation)
 {
-    auto record = onStream<CUpti_ActivityMemcpy6>(CUPTI_ACTIVITY_KIND_MEMCPY, start + 5, start + 15, correlation);
+    auto record = onStream<CUpti_ActivityMemcpy5>(CUPTI_ACTIVITY_KIND_MEMCPY, start + 5, start + 15, correlation);
     record.copyKind = way;
     record.srcKind = way == CUPTI_ACTIVITY_MEMCPY_KIND_HTOD ? CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE
                                                             : CUPTI_ACTIVITY_MEMORY_KIND_DEVICE;
@@ -97,12 +97,16 @@ void playMemory()
     for (const auto kind : {CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_HTOD,
                             CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_GPU_PAGE_FAULT,
                             CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_CPU_PAGE_FAULT_COUNT})
-        mock::emit(CUpti_ActivityUnifiedMemoryCounter3{CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER, kind, 4096, at(3500),
+        mock::emit(CUpti_ActivityUnifiedMemoryCounter2{CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER, kind, 4096, at(3500),
                                                        at(3510)});
+    mock::emit(CUpti_ActivityUnifiedMemoryCounter2{.kind = CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER,
+                                                   .counterKind = CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_THRASHING,
+                                                   .start = at(3600),
+                                                   .srcId = 0b11}); // GPUs 0 and 1.
     for (std::uint64_t i = 0; i < 3; ++i) {
         const auto type
             = i < 2 ? CUPTI_ACTIVITY_MEMORY_OPERATION_TYPE_ALLOCATION : CUPTI_ACTIVITY_MEMORY_OPERATION_TYPE_RELEASE;
-        mock::emit(CUpti_ActivityMemory4{CUPTI_ACTIVITY_KIND_MEMORY2, type, CUPTI_ACTIVITY_MEMORY_KIND_DEVICE, 0, 0,
+        mock::emit(CUpti_ActivityMemory3{CUPTI_ACTIVITY_KIND_MEMORY2, type, CUPTI_ACTIVITY_MEMORY_KIND_DEVICE, 0, 0,
                                          500, at(i)});
     }
 }
@@ -183,8 +187,8 @@ void play(const std::string& scenario)
 int main(int count, char** arguments)
 {
     const std::string scenario = count > 1 ? arguments[1] : "all";
-    if (CUpti_SubscriberParams other{sizeof other, "Other profiler"}; scenario == "taken-before")
-        cuptiSubscribe_v2(nullptr, nullptr, nullptr, &other);
+    if (scenario == "taken-before")
+        cuptiSubscribe(nullptr, nullptr, nullptr);
     const char* const path = std::getenv("CUDA_INJECTION64_PATH");
     void* const library = path ? dlopen(path, RTLD_NOW) : nullptr;
     if (library && reinterpret_cast<int (*)()>(dlsym(library, "InitializeInjection"))() != 1)
@@ -197,7 +201,7 @@ int main(int count, char** arguments)
         if (library)
             reinterpret_cast<void (*)(std::uintptr_t, const char*)>(dlsym(library, "warplineNameCudaStream"))(7,
                                                                                                               "halo");
-        mock::emit(CUpti_ActivityDevice5{.kind = CUPTI_ACTIVITY_KIND_DEVICE, .name = "Mock GPU", .isCudaVisible = 1});
+        mock::emit(CUpti_ActivityDevice4{.kind = CUPTI_ACTIVITY_KIND_DEVICE, .name = "Mock GPU", .isCudaVisible = 1});
         playKernels();
         playMemory();
         playWaits();
