@@ -5,8 +5,12 @@ if(NOT WARPLINE_NVTX_INCLUDE_DIR)
 endif()
 
 warpline_add_injected(nvtx domains.cpp events.cpp injection.cpp thread_state.cpp)
-# Older headers of NVTX 3 know no schemas.
+# Older headers of NVTX 3 know no schemas, or have other names for their parts.
+set(schemas "")
 if(EXISTS ${WARPLINE_NVTX_INCLUDE_DIR}/nvtx3/nvToolsExtPayload.h)
+    file(STRINGS ${WARPLINE_NVTX_INCLUDE_DIR}/nvtx3/nvToolsExtPayload.h schemas REGEX "SCHEMA_ATTR_FIELD_SCHEMA_ID")
+endif()
+if(schemas)
     target_sources(warpline_nvtx PRIVATE payloads.cpp)
     target_compile_definitions(warpline_nvtx PRIVATE WARPLINE_NVTX_SCHEMAS)
 endif()

@@ -158,13 +158,20 @@ int popWithPayloads(const Domain* domain, const nvtxPayloadData_t* /*payloads*/,
     return popRange(domain);
 }
 
-/// The range has no name: that would be in a payload's text, which is not read.
-int pushWithPayloads(const Domain* domain, const nvtxPayloadData_t* payloads, std::size_t count)
+void endWithPayloads(const Domain* /*domain*/, nvtxRangeId_t range, const nvtxPayloadData_t* /*payloads*/,
+                     std::size_t /*count*/)
 {
-    return pushRange(domain,
-                     {.payloadType = NVTX_PAYLOAD_TYPE_EXT,
-                      .reserved0 = static_cast<std::int32_t>(count),
-                      .payload = {.ullValue = std::bit_cast<std::uint64_t>(payloads)}});
+    endRange(range);
+}
+
+/// The range or mark has no name: that would be in a payload's text, which is not read.
+template <auto Function>
+auto withPayloads(const Domain* domain, const nvtxPayloadData_t* payloads, std::size_t count)
+{
+    return Function(domain,
+                    {.payloadType = NVTX_PAYLOAD_TYPE_EXT,
+                     .reserved0 = static_cast<std::int32_t>(count),
+                     .payload = {.ullValue = std::bit_cast<std::uint64_t>(payloads)}});
 }
 #endif
 
@@ -190,12 +197,16 @@ extern "C" [[gnu::visibility("default")]] int InitializeInjectionNvtxExtension(n
 {
     using namespace warpline::nvtx;
     if (module->moduleId != NVTX_EXT_PAYLOAD_MODULEID || module->segmentsCount == 0
-        || module->segments[0].slotCount <= NVTX3EXT_CBID_nvtxRangePopPayload || !warpline::collector::wants("nvtx"))
+        || module->segments[0].slotCount <= NVTX3EXT_CBID_nvtxRangeEndPayload || !warpline::collector::wants("nvtx"))
         return 0;
     std::intptr_t* const slots = module->segments[0].functionSlots;
     slots[NVTX3EXT_CBID_nvtxPayloadSchemaRegister] = std::bit_cast<std::intptr_t>(&Guarded<&registerSchema>::call);
-    slots[NVTX3EXT_CBID_nvtxRangePushPayload] = std::bit_cast<std::intptr_t>(&Guarded<&pushWithPayloads>::call);
+    slots[NVTX3EXT_CBID_nvtxRangePushPayload] = std::bit_cast<std::intptr_t>(&Guarded<&withPayloads<pushRange>>::call);
     slots[NVTX3EXT_CBID_nvtxRangePopPayload] = std::bit_cast<std::intptr_t>(&Guarded<&popWithPayloads>::call);
+    slots[NVTX3EXT_CBID_nvtxMarkPayload] = std::bit_cast<std::intptr_t>(&Guarded<&withPayloads<mark>>::call);
+    slots[NVTX3EXT_CBID_nvtxRangeStartPayload]
+        = std::bit_cast<std::intptr_t>(&Guarded<&withPayloads<startRange>>::call);
+    slots[NVTX3EXT_CBID_nvtxRangeEndPayload] = std::bit_cast<std::intptr_t>(&Guarded<&endWithPayloads>::call);
     return 1;
 }
 #endif

@@ -2,6 +2,7 @@
 #include "tests/support/suite.h"
 
 #include <QFile>
+#include <QRegularExpression>
 #include <QTest>
 
 namespace warpline::test {
@@ -44,6 +45,18 @@ private slots:
         QCOMPARE(calls("wide \u00e9\U0001F600"), 2);
         QCOMPARE(calls("extended"), 2);
         QCOMPARE(calls("(unnamed)"), 1);
+    }
+
+    void rangesStartAndEndWithPayloads()
+    {
+        if (record("payloads").isEmpty())
+            QSKIP("These NVTX headers have no payloads");
+        QCOMPARE(calls("ended with a payload"), 1);
+        QCOMPARE(calls("(unnamed)"), 1);
+        const QString events = printedArchive();
+        QVERIFY2(events.indexOf(QRegularExpression("LEAVE .*ended with a payload"))
+                     < events.indexOf(QRegularExpression(R"(ENTER .*\(unnamed\))")),
+                 qPrintable(events));
     }
 
     void keepsARangeThatWasPushedDuringTheDelay()

@@ -1,5 +1,8 @@
 // nvtx-user SCENARIO uses NVTX without CUDA, and prints what the calls returned.
 #include <nvtx3/nvToolsExt.h>
+#if __has_include(<nvtx3/nvToolsExtPayload.h>)
+#include <nvtx3/nvToolsExtPayload.h>
+#endif
 
 #include <cstdio>
 #include <fstream>
@@ -81,6 +84,15 @@ void details()
     nvtxMarkA("checkpoint");
 }
 
+void payloads()
+{
+#ifdef NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_SCHEMA_ID
+    nvtxRangeEndPayload(nullptr, nvtxRangeStartA("ended with a payload"), nullptr, 0);
+    nvtxRangeEnd(nvtxRangeStartPayload(nullptr, nullptr, 0));
+    std::puts("played");
+#endif
+}
+
 void threads()
 {
     const nvtxRangeId_t handed = nvtxRangeStartA("handed over");
@@ -140,7 +152,7 @@ void reusedBuffer()
 int main(int, char** argv)
 {
     const std::map<std::string, void (*)()> scenarios{
-        {"forms", forms},     {"slow", slow},          {"domains", domains},    {"details", details},
-        {"threads", threads}, {"unique", uniqueNames}, {"reused", reusedBuffer}};
+        {"forms", forms},     {"slow", slow},          {"domains", domains},     {"details", details},
+        {"threads", threads}, {"unique", uniqueNames}, {"reused", reusedBuffer}, {"payloads", payloads}};
     scenarios.at(argv[1])();
 }
