@@ -48,6 +48,7 @@ private slots:
         }
         QCOMPARE(names.join(' '), "dup idup split create group cart inter merge");
         QCOMPARE(run.calls("MPI_Neighbor_allgather"), 3);
+        QCOMPARE(run.events(R"(Operation: REDUCE_SCATTER_BLOCK, .*"inter".*Sent: (\d+))"), QStringList(3, "8"));
 
         const std::map<QString, int> bytes{{"BARRIER", 0},     {"BCAST", 24},          {"GATHER", 8},
                                            {"GATHERV", 12},    {"SCATTER", 12},        {"SCATTERV", 12},

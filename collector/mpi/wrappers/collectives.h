@@ -165,7 +165,6 @@ void reduce(Call& call, const void* from, void*, std::int64_t count, MPI_Datatyp
     collective(call, Reduce, handle, root, measure, rest...);
 }
 
-template <journal::MpiOperation Which>
 void reduceToAll(Call& call, const void* from, void*, std::int64_t count, MPI_Datatype type, MPI_Op, MPI_Comm handle,
                  auto&... rest)
 {
@@ -173,7 +172,19 @@ void reduceToAll(Call& call, const void* from, void*, std::int64_t count, MPI_Da
         const std::uint64_t bytes = bytesOf(count, type) * othersIf(from == MPI_IN_PLACE, part);
         return Traffic{bytes, bytes};
     };
-    collective(call, Which, handle, rootless, measure, rest...);
+    collective(call, Allreduce, handle, rootless, measure, rest...);
+}
+
+void reduceScatterBlock(Call& call, const void* from, void*, std::int64_t count, MPI_Datatype type, MPI_Op,
+                        MPI_Comm handle, auto&... rest)
+{
+    const auto measure = [&](const Part& part) {
+        // The vector has a block for each rank of the local group, also on an intercommunicator.
+        const std::uint64_t bytes = bytesOf(count, type);
+        const bool isInPlace = from == MPI_IN_PLACE;
+        return Traffic{bytes * (part.on.size - (isInPlace ? 1 : 0)), bytes * othersIf(isInPlace, part)};
+    };
+    collective(call, ReduceScatterBlock, handle, rootless, measure, rest...);
 }
 
 void reduceScatter(Call& call, const void* from, void*, const auto* counts, MPI_Datatype type, MPI_Op, MPI_Comm handle,

@@ -91,6 +91,7 @@ static void communicators(void)
     MPI_Intercomm_create(side, 0, WORLD, rank == 2 ? 1 : 2, 5, &inter);
     sendOn(inter, "inter", 1);
     MPI_Bcast(neighbours, 1, MPI_INT, rank == 0 ? MPI_ROOT : rank == 1 ? MPI_PROC_NULL : 1, inter);
+    MPI_Reduce_scatter_block((int[]){0, 0}, neighbours, rank == 2 ? 2 : 1, MPI_INT, MPI_SUM, inter);
     MPI_Intercomm_merge(inter, rank != 2, &made);
     sendOn(made, "merge", 2);
 }
