@@ -21,7 +21,8 @@ namespace {
 /// variable describes that one's daemons.
 std::uint32_t rankFromLauncher()
 {
-    for (const char* name : {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "PALS_RANKID", "RANK", "SLURM_PROCID"}) {
+    for (const char* name : {"OMPI_COMM_WORLD_RANK", "MV2_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "PALS_RANKID",
+                             "FLUX_TASK_RANK", "RANK", "SLURM_PROCID"}) {
         if (const char* rank = std::getenv(name); rank && *rank)
             return std::strtoul(rank, nullptr, 10);
     }
