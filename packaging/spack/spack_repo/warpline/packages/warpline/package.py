@@ -47,7 +47,7 @@ class Warpline(CMakePackage):
     depends_on("qt-base@6.4: +gui +widgets", when="+gui")
     depends_on("qt-svg", when="+gui")
     depends_on("mpi", when="+mpi")
-    depends_on("cuda@13", when="+cuda")
+    depends_on("cuda@12:13", when="+cuda")
     depends_on("papi", when="+papi")
 
     def cmake_args(self) -> list[str]:
