@@ -1,6 +1,6 @@
 // nvtx-user SCENARIO uses NVTX without CUDA, and prints what the calls returned.
 #include <nvtx3/nvToolsExt.h>
-#if __has_include(<nvtx3/nvToolsExtPayload.h>)
+#ifdef WARPLINE_NVTX_SCHEMAS
 #include <nvtx3/nvToolsExtPayload.h>
 #endif
 
@@ -86,7 +86,7 @@ void details()
 
 void payloads()
 {
-#ifdef NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_SCHEMA_ID
+#ifdef WARPLINE_NVTX_SCHEMAS
     nvtxRangeEndPayload(nullptr, nvtxRangeStartA("ended with a payload"), nullptr, 0);
     nvtxRangeEnd(nvtxRangeStartPayload(nullptr, nullptr, 0));
     std::puts("played");
