@@ -95,6 +95,11 @@ RecordingSummary writeArchive(Recording& recording, const fs::path& folder, cons
 RecordingSummary convertJournals(const fs::path& journals, const fs::path& folder, const std::stop_token& stop)
 try {
     Recording recording = readRecording(journals, stop);
+    if (recording.processes.empty() && !recording.damagedFiles.empty()) {
+        throw Error(
+            fmt::format("{}: the journal is cut or damaged, and no process can be read. Copy the recording again",
+                        (journals / recording.damagedFiles.front()).string()));
+    }
     if (recording.processes.empty())
         return {};
     const UnfinishedArchive unfinished{folder / fmt::format("{}{}", unfinishedPrefix, getpid())};

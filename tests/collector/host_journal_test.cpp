@@ -150,6 +150,15 @@ private slots:
         QCOMPARE(run.info()["problems"][0]["kind"].toString(), "damaged-journal");
     }
 
+    void recordingWhoseOnlyProcessIsCutAwayNamesTheJournal()
+    {
+        RecordingFixture run;
+        storeJournals(run, "node-7-1", "", threadJournal(7).bytes);
+        const RunOutcome outcome = run.run({warplineProgram(), "info", "run"});
+        QCOMPARE(outcome.status, 2);
+        QVERIFY2(outcome.err.contains("0.journal: the journal is cut"), qPrintable(outcome.err));
+    }
+
     void garbledJournalsNeverCrash()
     {
         std::mt19937 random(1);
