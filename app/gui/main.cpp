@@ -1,6 +1,7 @@
-// warpline-gui [--align] [--open-ranks LIST] [--open-from TIME] [--open-to TIME] [--view FILE] [TRACE...] opens a
-// window for each trace. warpline-gui [--align] --compare BASE NEW opens the window that compares them. warpline-gui
-// --render ARGS writes a picture. warpline-gui --findings-page ARGS writes the page of `warpline analyze`.
+// warpline-gui [--align] [PART] [--view FILE] [TRACE...] opens a window for each trace. PART is as partWords() has it.
+// warpline-gui [--align] --compare BASE NEW opens the window that compares them.
+// warpline-gui --render ARGS writes a picture.
+// warpline-gui --findings-page ARGS writes the page of `warpline analyze`.
 #include "app/gui/appearance.h"
 #include "app/gui/compare/comparison_window.h"
 #include "app/gui/main_window.h"

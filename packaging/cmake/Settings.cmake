@@ -3,6 +3,7 @@ include(GNUInstallDirs)
 
 option(WARPLINE_TESTS "Build the tests and benchmarks" OFF)
 option(WARPLINE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(WARPLINE_FUZZ "Build warpline_fuzzer, with Clang's libFuzzer" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release)
@@ -26,5 +27,9 @@ add_compile_options(
 if(WARPLINE_SANITIZE)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=address,undefined)
+endif()
+if(WARPLINE_FUZZ)
+    add_compile_options($<$<BOOL:$<TARGET_PROPERTY:WARPLINE_PARSES>>:-fsanitize=fuzzer-no-link>)
+    add_link_options(-fsanitize=fuzzer-no-link)
 endif()
 include_directories(${PROJECT_SOURCE_DIR})

@@ -1,5 +1,5 @@
 warpline_add_tests(warpline_cli_tests LIBRARIES warpline_test_support
-    SOURCES analyze_test.cpp cluster.cpp command_line_test.cpp server_test.cpp
+    SOURCES analyze_test.cpp cluster.cpp command_line_test.cpp hardship_test.cpp server_test.cpp
         ../model/random_trace.cpp ../model/random_trace_writer.cpp)
 add_dependencies(warpline_cli_tests warpline warpline-gui warpline_example)
 

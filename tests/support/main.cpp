@@ -32,6 +32,7 @@ int main(int argc, char** argv)
     qputenv("XDG_DATA_HOME", home.filePath("data").toUtf8());
     qputenv("XDG_STATE_HOME", home.filePath("state").toUtf8());
     qputenv("XDG_RUNTIME_DIR", home.path().toUtf8());
+    qputenv("QTEST_FUNCTION_TIMEOUT", "900000"); // As CTest's limit, for the long forms of the fault trials.
     qputenv("QT_QPA_PLATFORM", "offscreen");
 
     const QApplication application(argc, argv);
