@@ -39,7 +39,9 @@ void addTraceArgument(CLI::App& parser, TraceArgument& trace)
 void addPartOptions(CLI::App& parser, TracePart& part)
 {
     const auto addTime = [&](const char* name, std::optional<Nanoseconds>& time, const char* help) {
-        return parser.add_option_function<std::string>(name, [&time](const auto& text) { time = parseTime(text); }, help)
+        return parser
+            .add_option_function<std::string>(
+                name, [&time](const auto& text) { time = parseTime(text); }, help)
             ->type_name("TIME");
     };
     for (CLI::Option* option :

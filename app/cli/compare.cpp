@@ -18,7 +18,7 @@ namespace {
 constexpr const char* compareHelpFooter = R"(Examples:
   warpline compare before/ after/                                    what changed, the largest change first
   warpline compare before/ after/ --fail-above 5%                    fail if the run takes over 5% longer
-  warpline compare before/ after/ --fail-above 5% --match '^solve$'  fail if that function does
+  warpline compare before/ after/ --fail-above 5% --match '^solve\(' fail if that function does
   warpline compare before/ after/ --values --rel 1e-12               where the saved values first diverge
   warpline compare --openacc double -o runs -- ./app                 the same for the CPU and the GPU; -o is a folder
 
@@ -87,6 +87,10 @@ RunComparison compareTraces(const CompareOptions& options)
                 refuseIncompleteRun(next.definitions(), options.paths[1]);
             }
             const ComparedRuns runs{narrowed(base, next, options.paths[0]), narrowed(next, base, options.paths[1])};
+            const auto isMissed
+                = [](const ComparedRun& run) { return run.scope.range.from > run.trace.definitions().duration; };
+            if (options.failAbove && std::ranges::all_of(runs, isMissed))
+                throw Error("Nothing to compare: the window lies past the end of both runs.");
             comparison = compareRuns(runs);
             if (comparison.matched && comparison.rows.empty()) {
                 throw Error(fmt::format("Nothing to compare: no call in either run matches '{}'. `warpline stats` "

@@ -41,7 +41,7 @@ std::vector<InfoCount> infoCounts(const Trace& trace)
     const std::uint64_t streams = std::ranges::count(definitions.locations, LocationKind::Stream, &Location::kind);
     return {
         {"nodes", "Nodes", definitions.nodes.size()},
-        {"processes", "Processes", std::size_t(std::ranges::count(definitions.processes, false, &Process::absent))},
+        {"processes", "Processes", definitions.presentProcesses()},
         {"locations", "Locations", definitions.locations.size()},
         {"gpu_streams", "GPU streams", streams},
         {"events", "Events", definitions.events},

@@ -72,7 +72,10 @@ int runCommandLine(int argc, char** argv)
             throw Error(fmt::format("{} was not expected. See `warpline {} --help`.", traces[0], own->get_name()));
         if (!view.empty() || align || !part.isWhole()) {
             throw Error(fmt::format("{} was not expected before the command. See `warpline {} --help`.",
-                                    align ? "--align" : view.empty() ? partWords(part).front() : "--view", own->get_name()));
+                                    align              ? "--align"
+                                        : view.empty() ? partWords(part).front()
+                                                       : "--view",
+                                    own->get_name()));
         }
         return action(commandWords);
     }

@@ -31,8 +31,9 @@ void execRankOfServer(const remote::ServeRequest& request)
         const char* variable;
         std::vector<std::string> mpis;
     };
-    for (const Launcher& launcher : {Launcher{"OMPI_COMM_WORLD_SIZE", {"openmpi"}}, Launcher{"PMI_SIZE", {"mpich", "openmpi"}},
-                                     Launcher{"SLURM_STEP_NUM_TASKS", {"openmpi", "mpich"}}}) {
+    for (const Launcher& launcher :
+         {Launcher{"OMPI_COMM_WORLD_SIZE", {"openmpi"}}, Launcher{"PMI_SIZE", {"mpich", "openmpi"}},
+          Launcher{"SLURM_STEP_NUM_TASKS", {"openmpi", "mpich"}}}) {
         const std::string ranks = remote::settingOr(launcher.variable, "");
         if (ranks.empty())
             continue;
@@ -58,7 +59,8 @@ int runServe(const ServeOptions& options)
         throw Error("TRACE is required. See `warpline serve --help`.");
     if (remote::addressOf(options.trace.path))
         throw Error("`warpline serve` runs where the trace is. To reach a server, use `warpline HOST:PATH`.");
-    const remote::ServeRequest request{options.trace.request(), std::chrono::seconds(options.idleSeconds), options.host};
+    const remote::ServeRequest request{options.trace.request(), std::chrono::seconds(options.idleSeconds),
+                                       options.host};
     if (options.connect)
         return remote::relayToServerOf(request.trace);
     execRankOfServer(request);

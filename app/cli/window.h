@@ -13,7 +13,7 @@ namespace warpline {
 
 /// Replaces this process with the window. Throws Error if a trace does not exist or there is no display.
 [[noreturn]] void execWindow(const std::vector<std::string>& traces, const std::string& view, bool align,
- const TracePart& part);
+                             const TracePart& part);
 
 /// The same for the window that compares two runs.
 [[noreturn]] void execComparisonWindow(const std::string& base, const std::string& next, bool align);

@@ -34,8 +34,11 @@ void MainWindow::openRequest(TraceRequest request, const QString& viewFile)
 {
     m_rebuiltIndex = false;
     for (std::filesystem::path& path : request.paths) {
-        path = remote::lastingName(path);
-        if (!remote::addressOf(path) && !path.has_filename())
+        if (remote::addressOf(path))
+            continue;
+        std::error_code reportedOnOpening;
+        path = absolute(path, reportedOnOpening).lexically_normal();
+        if (!path.has_filename())
             path = path.parent_path();
     }
     load(request, viewFile, false);

@@ -15,8 +15,7 @@ void MainWindow::addAlignAction(QMenu* menu)
     m_alignAction = addTraceAction(
         menu, "&Align Ranks on Collectives", {}, [this](ViewState&) { setAligned(!m_request.align); },
         [](const ViewState& state) {
-            return state.definitions().part.isWhole()
-                && std::ranges::count(state.definitions().processes, false, &Process::absent) > 1;
+            return state.definitions().part.isWhole() && state.definitions().presentProcesses() > 1;
         });
     m_alignAction->setCheckable(true);
 }

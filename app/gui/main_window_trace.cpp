@@ -27,7 +27,7 @@ QString traceSummary(const Definitions& definitions)
 {
     const auto streams = std::count_if(definitions.locations.begin(), definitions.locations.end(),
                                        [](const Location& location) { return location.kind == LocationKind::Stream; });
-    const std::size_t processes = std::ranges::count(definitions.processes, false, &Process::absent);
+    const std::size_t processes = definitions.presentProcesses();
     const bool ranked = processes > 0 && definitions.processes.front().name.starts_with("Rank ");
     QStringList parts{displayText(definitions.title, 60),
                       ranked ? countText(processes, "rank")

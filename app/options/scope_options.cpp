@@ -153,6 +153,10 @@ Narrowed narrow(const Trace& trace, const SavedView& view, const ScopeOptions& o
     refuseCrossedBounds(scope.filter.messages.bytes, "bytes");
     refuseCrossedBounds(scope.filter.messages.time, "message-time");
     nameMatcher(scope.filter); // Refuses a malformed expression before any output is written.
+    if (scope.range.from > trace.definitions().duration) {
+        std::cerr << fmt::format("warpline: warning: The window lies past the end of the trace, at {}.\n",
+                                 formatInstant(trace.definitions().duration));
+    }
     if (!notice.empty())
         std::cerr << "warpline: warning: " << printable(notice) << '\n';
     return result;

@@ -11,9 +11,10 @@ int main(int argc, char** argv)
     return runCommand([&] {
         const auto request = remote::parseServerArguments({argv + std::min(argc, 2), argv + argc});
         if (ranks.size() == 1 && argv[1] != std::string_view("1")) {
-            throw Error(fmt::format("{} ranks were started, but they do not find each other. Use the launcher of the "
-                                    "MPI that Warpline was built with; for srun, choose it with --mpi and WARPLINE_MPI.",
-                                    argv[1]));
+            throw Error(
+                fmt::format("{} ranks were started, but they do not find each other. Use the launcher of the "
+                            "MPI that Warpline was built with; for srun, choose it with --mpi and WARPLINE_MPI.",
+                            argv[1]));
         }
         try {
             remote::serve(request, ranks);

@@ -1,10 +1,10 @@
 #include "model/analysis/comparison.h"
 
 #include "model/query/call_scanner.h"
+#include "model/query/forwarding.h"
 #include "model/query/functions.h"
 #include "model/query/in_parallel.h"
 #include "model/query/rank_times.h"
-#include "model/query/forwarding.h"
 
 #include <fmt/format.h>
 

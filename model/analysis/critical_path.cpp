@@ -4,8 +4,8 @@
 #include "model/analysis/kept_result.h"
 #include "model/index/lane.h"
 #include "model/query/call_filter.h"
-#include "model/query/query_progress.h"
 #include "model/query/forwarding.h"
+#include "model/query/query_progress.h"
 
 #include <algorithm>
 #include <map>

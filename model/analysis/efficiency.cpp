@@ -74,7 +74,8 @@ std::vector<Nanoseconds> usefulTimesOfShare(const Trace& trace, const Scope& sco
     std::uint64_t records = 0;
     for (std::size_t i = 0; i < trace.definitions().processes.size(); ++i) {
         const auto rank = static_cast<ProcessId>(i);
-        std::vector<LaneId> lanes = scope.filter.hasRank(rank) && trace.owns(rank) ? lanesCallingMpi(index, rank) : std::vector<LaneId>();
+        std::vector<LaneId> lanes
+            = scope.filter.hasRank(rank) && trace.owns(rank) ? lanesCallingMpi(index, rank) : std::vector<LaneId>();
         records += recordsIn(index, lanes, scope.range);
         if (!lanes.empty())
             ranks.push_back(std::move(lanes));

@@ -2,8 +2,8 @@
 
 #include "model/analysis/device_work.h"
 #include "model/analysis/host_stretches.h"
-#include "model/query/in_parallel.h"
 #include "model/query/forwarding.h"
+#include "model/query/in_parallel.h"
 
 namespace warpline {
 namespace {

@@ -23,7 +23,8 @@ std::vector<std::uint16_t> waitSharesOf(const WaitStates& waits, const WaitBands
     std::vector<std::uint16_t> shares;
     for (std::size_t edge = 1; edge < before.size(); ++edge) {
         const auto length = static_cast<double>((query.edges[edge] - query.edges[edge - 1]).count());
-        shares.push_back(std::lround((before[edge] - before[edge - 1]) / static_cast<double>(read) / length * band.height));
+        shares.push_back(
+            std::lround((before[edge] - before[edge - 1]) / static_cast<double>(read) / length * band.height));
     }
     return shares;
 }
@@ -55,7 +56,8 @@ std::vector<BandWaiting> queryWaitBands(const Trace& trace, const WaitBandsQuery
         const auto near = waits.near(band.waiters.front(), query.range);
         if (band.waiters.size() == 1 && near.second - near.first <= static_cast<std::size_t>(query.mostSingleWaits)) {
             for (std::size_t i = near.first; i < near.second; ++i) {
-                if (const Wait wait = waits.at(band.waiters.front(), i); wait.range.length() >= query.shortestSingleWait)
+                if (const Wait wait = waits.at(band.waiters.front(), i);
+                    wait.range.length() >= query.shortestSingleWait)
                     answer.waits.emplace_back(wait.call.lane, wait.range);
             }
         } else if (band.height > 0) {

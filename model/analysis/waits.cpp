@@ -3,10 +3,10 @@
 #include "model/analysis/kept_result.h"
 #include "model/analysis/waits/wait_search.h"
 #include "model/query/call_filter.h"
-#include "model/query/in_parallel.h"
-#include "model/query/query_progress.h"
 #include "model/query/calls.h"
 #include "model/query/forwarding.h"
+#include "model/query/in_parallel.h"
+#include "model/query/query_progress.h"
 
 #include <map>
 

@@ -1,7 +1,6 @@
 #include "model/export/output_file.h"
 
 #include "model/trace/errors.h"
-#include "model/trace/file.h"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -26,11 +25,15 @@ void fillFile(const std::filesystem::path& path, std::ios::openmode mode,
         throw std::system_error(errno != 0 ? errno : EIO, std::generic_category());
 }
 
-/// Some file systems cannot.
-void syncToDisk(const std::filesystem::path& path)
+/// Returns false if that fails, other than for a file system that cannot.
+bool syncToDisk(const std::filesystem::path& path, int mode)
 {
-    if (::fsync(File(path, O_RDONLY).descriptor()) != 0 && errno != EINVAL)
-        throw std::system_error(errno, std::generic_category());
+    const int file = ::open(path.c_str(), mode | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    const bool synced = ::fsync(file) == 0 || errno == EINVAL;
+    ::close(file);
+    return synced;
 }
 
 /// The data must be on the disk before the name is, or a power cut could leave an empty file in the old one's place.
@@ -49,8 +52,10 @@ void replaceFile(const std::filesystem::path& path, const std::function<void(std
                 std::filesystem::permissions(temporary, old.permissions(), notOnEveryFileSystem);
             write(out);
         });
-        syncToDisk(temporary);
+        if (!syncToDisk(temporary, O_WRONLY))
+            throw std::system_error(errno, std::generic_category());
         std::filesystem::rename(temporary, path);
+        syncToDisk(path.parent_path(), O_RDONLY);
     } catch (...) {
         std::error_code ignored;
         std::filesystem::remove(temporary, ignored);

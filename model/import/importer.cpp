@@ -24,6 +24,14 @@ namespace fs = std::filesystem;
 
 std::vector<const Importer*> importers{&otf2::importer, &chrome::importer, &nsys::importer, &otf::importer};
 
+/// The sentence, with no full stop, that ends a message about a file that is no trace.
+std::string knownFormats()
+{
+    std::vector<std::string_view> names;
+    std::ranges::transform(importers, std::back_inserter(names), &Importer::description);
+    return fmt::format("Warpline reads {}", fmt::join(names, ", "));
+}
+
 const Importer* importerOf(const fs::path& path)
 {
     std::array<std::uint8_t, 4096> head{};
@@ -34,7 +42,6 @@ const Importer* importerOf(const fs::path& path)
     return found == importers.end() ? nullptr : *found;
 }
 
-/// "rank2" comes before "rank10".
 std::vector<FoundTrace> findAtFixedPlaces(const fs::path& folder)
 {
     for (const Importer* importer : importers) {
@@ -124,13 +131,6 @@ FoundTrace findInFolder(const fs::path& folder)
 bool comesNaturallyBefore(const fs::path& a, const fs::path& b)
 {
     return strverscmp(a.c_str(), b.c_str()) < 0;
-}
-
-std::string knownFormats()
-{
-    std::vector<std::string_view> names;
-    std::ranges::transform(importers, std::back_inserter(names), &Importer::description);
-    return fmt::format("Warpline reads {}", fmt::join(names, ", "));
 }
 
 Paths FoundTrace::files() const

@@ -43,9 +43,6 @@ struct Importer {
 /// For a format whose code builds on the model, and so cannot be in its list. Call it before any trace is opened.
 void addImporter(const Importer& importer);
 
-/// The sentence, with no full stop, that ends a message about a file that is no trace.
-std::string knownFormats();
-
 /// rank2 comes before rank10.
 bool comesNaturallyBefore(const std::filesystem::path& a, const std::filesystem::path& b);
 

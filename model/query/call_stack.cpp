@@ -1,8 +1,8 @@
 #include "model/query/call_stack.h"
 
 #include "model/query/call_scanner.h"
-#include "model/query/pixel_scanner.h"
 #include "model/query/forwarding.h"
+#include "model/query/pixel_scanner.h"
 
 namespace warpline {
 namespace {

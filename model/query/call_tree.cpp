@@ -1,8 +1,8 @@
 #include "model/query/call_tree.h"
 
+#include "model/query/forwarding.h"
 #include "model/query/path_scanner.h"
 #include "model/report/units.h"
-#include "model/query/forwarding.h"
 
 #include <tbb/parallel_for_each.h>
 

@@ -42,8 +42,12 @@ std::vector<CommunicatorInstances> matchCollectives(const Index& index, const st
 inline CollectiveShare shareOfRow(LocationId location, std::uint64_t number, const CollectiveRow& row)
 {
     const auto end = static_cast<std::int64_t>(row.end);
-    return {end - static_cast<std::int64_t>(row.duration), end, location, static_cast<StringId>(row.operation),
-            static_cast<std::uint32_t>(number), 0};
+    return {end - static_cast<std::int64_t>(row.duration),
+            end,
+            location,
+            static_cast<StringId>(row.operation),
+            static_cast<std::uint32_t>(number),
+            0};
 }
 
 CollectiveRow collectiveRowOf(const Index& index, const CollectiveShare& share);

@@ -1,11 +1,11 @@
 #include "model/query/details.h"
 
 #include "model/index/lane.h"
+#include "model/query/forwarding.h"
 #include "model/query/message_reader.h"
 #include "model/query/operation_reader.h"
 #include "model/report/units.h"
 #include "model/trace/fact_names.h"
-#include "model/query/forwarding.h"
 
 #include <fmt/core.h>
 

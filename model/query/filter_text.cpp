@@ -141,7 +141,7 @@ std::vector<FilterPart> describeFilter(const Definitions& definitions, const Fil
     const MessageCriteria& messages = filter.messages;
     if (!filter.ranks.empty()) {
         const std::string list = formatRanks(filter.ranks);
-        const std::string all = formatCount(std::ranges::count(definitions.processes, false, &Process::absent));
+        const std::string all = formatCount(definitions.presentProcesses());
         add(list.size() > 20 ? fmt::format("{} of {} ranks", formatCount(filter.ranks.size()), all)
                              : fmt::format("{} {} of {}", filter.ranks.size() == 1 ? "Rank" : "Ranks", list, all))
             .ranks.clear();

@@ -25,7 +25,7 @@ std::vector<LaneId> lanesThatCall(const Trace& trace, const Filter& filter, cons
 } // namespace
 
 std::vector<Nanoseconds> groupTimesOfShare(const Trace& trace, const Scope& scope, const std::vector<bool>& kept,
-                                          const std::stop_token& stop)
+                                           const std::stop_token& stop)
 {
     const Definitions& definitions = trace.definitions();
     std::vector<std::uint8_t> groupOf;

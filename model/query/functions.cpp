@@ -2,8 +2,8 @@
 
 #include "model/query/call_scanner.h"
 #include "model/query/first_stretches.h"
-#include "model/query/totals_cursor.h"
 #include "model/query/share_queries.h"
+#include "model/query/totals_cursor.h"
 
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for_each.h>

@@ -1,9 +1,9 @@
 #include "model/query/gpu.h"
 
+#include "model/query/forwarding.h"
 #include "model/query/kept_calls.h"
 #include "model/query/operation_reader.h"
 #include "model/query/query_progress.h"
-#include "model/query/forwarding.h"
 
 #include <algorithm>
 

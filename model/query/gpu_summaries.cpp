@@ -2,10 +2,10 @@
 
 #include "model/import/otf2/extension.h"
 #include "model/query/call_scanner.h"
+#include "model/query/forwarding.h"
 #include "model/query/operation_scanner.h"
 #include "model/trace/converted.h"
 #include "model/trace/whole_graphs.h"
-#include "model/query/forwarding.h"
 
 #include <fmt/core.h>
 #include <re2/re2.h>

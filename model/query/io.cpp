@@ -2,8 +2,8 @@
 
 #include "model/index/lane.h"
 #include "model/query/call_filter.h"
-#include "model/query/query_progress.h"
 #include "model/query/forwarding.h"
+#include "model/query/query_progress.h"
 
 #include <map>
 

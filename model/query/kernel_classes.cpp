@@ -1,10 +1,10 @@
 #include "model/query/kernel_classes.h"
 
 #include "model/index/lane.h"
+#include "model/query/forwarding.h"
 #include "model/query/instance_sieve.h"
 #include "model/query/operation_scanner.h"
 #include "model/query/value_summary.h"
-#include "model/query/forwarding.h"
 
 #include <algorithm>
 #include <map>

@@ -1,8 +1,8 @@
 #include "model/query/launched_work.h"
 
 #include "model/index/lane.h"
-#include "model/query/operation_reader.h"
 #include "model/query/forwarding.h"
+#include "model/query/operation_reader.h"
 
 #include <map>
 

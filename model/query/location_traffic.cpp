@@ -1,9 +1,9 @@
 #include "model/query/location_traffic.h"
 
 #include "model/index/lane.h"
+#include "model/query/forwarding.h"
 #include "model/query/instance_sieve.h"
 #include "model/query/message_reader.h"
-#include "model/query/forwarding.h"
 
 #include <set>
 

@@ -1,10 +1,10 @@
 #include "model/query/message_classes.h"
 
+#include "model/query/forwarding.h"
 #include "model/query/instance_sieve.h"
 #include "model/query/message_reader.h"
 #include "model/query/row_scanner.h"
 #include "model/query/size_class.h"
-#include "model/query/forwarding.h"
 
 #include <algorithm>
 #include <unordered_map>

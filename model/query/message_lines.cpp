@@ -127,7 +127,7 @@ private:
 } // namespace
 
 MessageLines messageLinesOfShare(const Trace& trace, const LinesQuery& query, std::optional<std::uint64_t> totalOfAll,
- const std::stop_token& stop)
+                                 const std::stop_token& stop)
 {
     const Index& index = trace.index();
     const MessageFilter filter(trace, query.scope.filter);

@@ -1,9 +1,9 @@
 #include "model/query/messages.h"
 
 #include "model/index/storage/merge.h"
+#include "model/query/forwarding.h"
 #include "model/query/message_reader.h"
 #include "model/query/query_progress.h"
-#include "model/query/forwarding.h"
 
 #include <tbb/parallel_for.h>
 

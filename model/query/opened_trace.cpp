@@ -126,7 +126,7 @@ std::string partNotice(const Definitions& definitions)
         notice = fmt::format("Only {} to {} is open: waits and launches that reach far beyond it may be missed.",
                              formatExactTime(range.from), formatExactTime(std::min(range.to, definitions.duration)));
     }
-    if (!part.ranks.empty()) {
+    if (!part.ranks.empty() && definitions.presentProcesses() < definitions.processes.size()) {
         notice += fmt::format("{}Not all ranks are open, only {:.200}: messages to the others are unmatched, and "
                               "waits and the critical path do not see them.",
                               notice.empty() ? "" : " ",

@@ -2,9 +2,9 @@
 
 #include "model/index/lane.h"
 #include "model/query/call_filter.h"
+#include "model/query/forwarding.h"
 #include "model/query/instance_sieve.h"
 #include "model/query/query_progress.h"
-#include "model/query/forwarding.h"
 
 #include <tbb/parallel_for_each.h>
 

@@ -1,7 +1,7 @@
 #include "model/query/path_scanner.h"
 
-#include "model/query/instance_sieve.h"
 #include "model/query/forwarding.h"
+#include "model/query/instance_sieve.h"
 
 #include <tbb/parallel_for_each.h>
 

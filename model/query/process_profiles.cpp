@@ -1,9 +1,9 @@
 #include "model/query/process_profiles.h"
 
 #include "model/query/call_scanner.h"
+#include "model/query/forwarding.h"
 #include "model/query/instance_sieve.h"
 #include "model/query/totals_cursor.h"
-#include "model/query/forwarding.h"
 
 #include <tbb/parallel_for.h>
 

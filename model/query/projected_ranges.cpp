@@ -1,9 +1,9 @@
 #include "model/query/projected_ranges.h"
 
 #include "model/query/call_scanner.h"
+#include "model/query/forwarding.h"
 #include "model/query/pixel_scanner.h"
 #include "model/trace/operations.h"
-#include "model/query/forwarding.h"
 
 #include <tbb/parallel_for.h>
 

@@ -1,9 +1,9 @@
 #include "model/query/quantity_series.h"
 
 #include "model/index/lane.h"
+#include "model/query/forwarding.h"
 #include "model/query/group_load.h"
 #include "model/query/load_meter.h"
-#include "model/query/forwarding.h"
 
 #include <tbb/blocked_range.h>
 #include <tbb/parallel_for.h>

@@ -1,13 +1,13 @@
 #include "model/query/rank_times.h"
 
 #include "model/query/call_scanner.h"
-#include "model/query/totals_cursor.h"
 #include "model/query/forwarding.h"
+#include "model/query/totals_cursor.h"
 
 #include <tbb/parallel_for.h>
 
-#include <unordered_map>
 #include <numeric>
+#include <unordered_map>
 
 namespace warpline {
 namespace {

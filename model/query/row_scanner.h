@@ -2,17 +2,18 @@
 #pragma once
 
 #include "model/index/index.h"
+#include "model/query/forwarding.h"
 #include "model/query/query_progress.h"
 #include "model/query/scope.h"
 #include "model/query/trace.h"
-#include "model/query/forwarding.h"
 
 #include <tbb/parallel_for_each.h>
 
 namespace warpline {
 
-/// For each location of the filter's ranks in the trace's share, calls begin(location) and then what that returns with (number, row), for
-/// each row whose ascending column `time` is in the scope's range. `tableOf` picks the table from a LocationLayout.
+/// For each location of the filter's ranks in the trace's share, calls begin(location) and then what that returns with
+/// (number, row), for each row whose ascending column `time` is in the scope's range. `tableOf` picks the table from a
+/// LocationLayout.
 template <class Row, class TableOf, class Begin>
 void scanLocationRows(const Trace& trace, const Scope& scope, TableOf tableOf, std::uint64_t Row::*time,
                       const std::stop_token& stop, Begin&& begin)

@@ -1,9 +1,9 @@
 #include "model/query/sampled_lines.h"
 
 #include "model/index/lane.h"
+#include "model/query/forwarding.h"
 #include "model/query/row_scanner.h"
 #include "model/trace/fact_names.h"
-#include "model/query/forwarding.h"
 
 #include <map>
 

@@ -1,9 +1,9 @@
 #include "model/query/traffic.h"
 
+#include "model/query/forwarding.h"
 #include "model/query/instance_sieve.h"
 #include "model/query/message_reader.h"
 #include "model/query/query_progress.h"
-#include "model/query/forwarding.h"
 
 #include <tbb/parallel_for_each.h>
 

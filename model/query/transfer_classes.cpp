@@ -1,9 +1,9 @@
 #include "model/query/transfer_classes.h"
 
+#include "model/query/forwarding.h"
 #include "model/query/instance_sieve.h"
 #include "model/query/operation_scanner.h"
 #include "model/query/size_class.h"
-#include "model/query/forwarding.h"
 
 #include <map>
 

@@ -1,8 +1,8 @@
 #include "model/remote/announcement.h"
 
 #include "model/export/output_file.h"
-#include "model/index/cache.h"
 #include "model/import/importer.h"
+#include "model/index/cache.h"
 #include "model/remote/address.h"
 #include "model/trace/bytes.h"
 
@@ -39,7 +39,8 @@ std::string ownHostName()
 }
 
 Announcement::Announcement(const TraceRequest& request)
-    : m_file(announcementFolder() / cacheKey(canonicalFilesOf(request.paths.at(0)), toBytes(request.align, request.part)))
+    : m_file(announcementFolder()
+             / cacheKey(canonicalFilesOf(request.paths.at(0)), toBytes(request.align, request.part)))
 {
 }
 
@@ -48,7 +49,9 @@ void Announcement::post(const Whereabouts& whereabouts) const
     std::error_code reportedByWrite;
     if (create_directories(m_file.parent_path(), reportedByWrite))
         permissions(m_file.parent_path(), std::filesystem::perms::owner_all, reportedByWrite);
-    writeFile(m_file, [&](std::ostream& out) { out << whereabouts.host << '\n' << whereabouts.socket.native() << '\n'; });
+    writeFile(m_file, [&](std::ostream& out) {
+        out << whereabouts.host << '\n' << whereabouts.socket.native() << '\n';
+    });
 }
 
 void Announcement::withdraw(const Whereabouts& whereabouts) const

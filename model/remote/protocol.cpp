@@ -22,7 +22,8 @@ std::optional<Greeting> Greeting::parse(std::string_view line)
 {
     static const RE2 form(R"(warpline-protocol (\d{1,9}) ([!-~]{1,40})$)", RE2::Latin1);
     Greeting greeting;
-    return RE2::PartialMatch(line, form, &greeting.protocol, &greeting.release) ? std::optional(greeting) : std::nullopt;
+    return RE2::PartialMatch(line, form, &greeting.protocol, &greeting.release) ? std::optional(greeting)
+                                                                                : std::nullopt;
 }
 
 void requireSameProtocol(const Greeting& client, const Greeting& server)

@@ -1,9 +1,9 @@
 // The values that travel in a form of their own, since a frame is full of them.
 #pragma once
 
+#include "model/query/time_slices.h"
 #include "model/query/timeline.h"
 #include "model/trace/bytes.h"
-#include "model/query/time_slices.h"
 
 namespace warpline {
 

@@ -72,7 +72,7 @@ int ChildProcess::wait(const std::stop_token& stop)
 
 std::string quotedForShell(std::string_view word)
 {
-    const auto plain = [](unsigned char c) { return std::isalnum(c) || std::strchr("/._-+", c); };
+    const auto plain = [](unsigned char c) { return c < 0x80 && (std::isalnum(c) || std::strchr("/._-+@%=:,", c)); };
     if (!word.empty() && std::ranges::all_of(word, plain))
         return std::string(word);
     std::string quoted = "'";

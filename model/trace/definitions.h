@@ -141,6 +141,8 @@ struct Definitions {
     const Counter& operator[](CounterId id) const { return counters[indexOf(id)]; }
     const std::string& operator[](StringId id) const { return strings[indexOf(id)]; }
 
+    std::size_t presentProcesses() const { return std::ranges::count(processes, false, &Process::absent); }
+
     /// The default window: what was opened of the trace, its last instant included.
     TimeRange wholeRange() const
     {

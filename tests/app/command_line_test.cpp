@@ -82,6 +82,8 @@ private slots:
         VERIFY_CONTAINS(failed.errors, "(+10.0%), which is above the limit of 5%");
         QCOMPARE(failed.json()[0]["change_ns"].toInt(), 400);
         QCOMPARE(runWarpline({"compare", m_trace, slower}).status, 0);
+        QCOMPARE(runWarpline({"compare", m_trace, slower, "--fail-above", "5%", "--from=2s", "--to=3s"}).status, 2);
+        VERIFY_CONTAINS(runWarpline({"stats", m_trace, "--from=2s", "--to=3s"}).errors, "past the end of the trace");
         QCOMPARE(runWarpline({"compare", m_trace, slower, "--fail-above", "10%"}).status, 0);
         QCOMPARE(runWarpline({"compare", slower, m_trace, "--fail-above", "5%"}).status, 0);
         QCOMPARE(runWarpline({"compare", m_trace, slower, "--fail-above", "0%", "--match", "solve"}).status, 0);

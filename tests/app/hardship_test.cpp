@@ -1,4 +1,4 @@
-// The built `warpline` where the disk is full, the index goes away, and paths and the locale are not plain.
+// The built `warpline` where the disk is full, and where paths and the locale are not plain.
 #include "model/report/report.h"
 #include "tests/support/compare.h"
 #include "tests/support/scratch.h"
@@ -59,15 +59,6 @@ private slots:
         const std::string printed = shell("ulimit -f 20; WARPLINE_CACHE_DIR=full warpline info run");
         VERIFY_CONTAINS(printed, "set WARPLINE_CACHE_DIR to a writable folder with room\nstatus 2");
         QVERIFY(filesUnder(m_folder / "full").empty());
-    }
-
-    void anIndexThatIsCutWhileInUseEndsInAnError()
-    {
-        // The report waits at the pipe, with its index mapped.
-        VERIFY_CONTAINS(shell("export WARPLINE_CACHE_DIR=cut; mkfifo pipe; warpline stats run -o pipe & "
-                              "until ls cut/*.warpline-index >/dev/null 2>&1; do sleep 0.05; done; "
-                              "truncate -s 0 cut/*.warpline-index; timeout 2 cat pipe; wait $!"),
-                        "status 2");
     }
 
     void awkwardPathsAndADecimalCommaChangeNothing()

@@ -103,7 +103,7 @@ double peakMebibytes()
 }
 
 void measureFirstOpen(benchmark::State& state, const std::filesystem::path& anchor, const std::filesystem::path& cache,
- const TracePart& part)
+                      const TracePart& part)
 {
     double events = 0;
     resetPeakMemory();

@@ -1,4 +1,5 @@
 // The life of an index file: built once, rebuilt when stale or damaged, never left half-written.
+#include "model/index/storage/mapping.h"
 #include "model/query/functions.h"
 #include "model/query/timeline.h"
 #include "model/report/report.h"
@@ -10,6 +11,10 @@
 #include <QScopeGuard>
 
 #include <future>
+
+#include <fcntl.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 namespace warpline::test {
 namespace {
@@ -83,6 +88,20 @@ private slots:
         const Trace trace = small.calls(0, "0+a 10-a").open();
         std::filesystem::resize_file(small.anchor().parent_path() / "traces/0.evt", 3);
         COMPARE_TEXT(functionsText(trace), "a 1 10 10");
+    }
+
+    void anIndexThatIsCutWhileMappedEndsInAnErrorAndNoCrash()
+    {
+        const ScratchFolder folder;
+        setContent(folder / "index", "content");
+        const Mapping mapping(File(folder / "index", O_RDONLY));
+        std::filesystem::resize_file(folder / "index", 0);
+        const pid_t child = ::fork();
+        if (child == 0)
+            ::_exit(static_cast<int>(mapping.bytes().front()));
+        int status = 0;
+        QCOMPARE(::waitpid(child, &status, 0), child);
+        QVERIFY(WIFEXITED(status) && WEXITSTATUS(status) == 2);
     }
 
     void aFullCacheDropsTheLeastRecentlyUsedIndexAndNothingElse()

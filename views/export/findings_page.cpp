@@ -231,12 +231,12 @@ QString findingsPageHtml(const Trace& trace, const Scope& scope, const std::stop
     };
     const Definitions& definitions = trace.definitions();
     const Diagnosis diagnosis = queryDiagnosis(trace, scope, stop);
-    const auto present = std::ranges::count(definitions.processes, false, &Process::absent);
+    const auto present = definitions.presentProcesses();
     QStringList facts{countText(present, "process"), countText(definitions.events, "event")};
     if (diagnosis.range != definitions.wholeRange())
         facts << "Window " + rangeText(diagnosis.range);
-    if (!definitions.part.isWhole())
-        facts << displayText(partNotice(definitions));
+    if (const std::string notice = partNotice(definitions); !notice.empty())
+        facts << displayText(notice);
     for (const FilterPart& part : describeFilter(definitions, scope.filter))
         facts << displayText(part.text);
 

@@ -20,6 +20,15 @@ std::optional<CounterMode> chosenCounterMode(const ChartOptions& options)
     return mode == "rate" ? CounterMode::Rate : CounterMode::Value;
 }
 
+/// The option `expression`, if it is set. Throws ExpressionError.
+std::optional<Quantity> derivedQuantity(const Trace& trace, const ChartOptions& options)
+{
+    const std::string text = options.get("expression");
+    if (text.empty())
+        return std::nullopt;
+    return parseQuantity(text, trace.definitions(), queryNamedCounters(trace), chosenCounterMode(options));
+}
+
 } // namespace
 
 OptionSpec counterModeOption()
@@ -37,14 +46,6 @@ std::vector<Quantity> offeredQuantities(const Trace& trace, const ChartOptions& 
     for (const Group group : groupsInUse(trace.definitions()))
         quantities.push_back(shareQuantity(trace.definitions(), group));
     return quantities;
-}
-
-std::optional<Quantity> derivedQuantity(const Trace& trace, const ChartOptions& options)
-{
-    const std::string text = options.get("expression");
-    if (text.empty())
-        return std::nullopt;
-    return parseQuantity(text, trace.definitions(), queryNamedCounters(trace), chosenCounterMode(options));
 }
 
 std::vector<Quantity> plottedQuantities(const Trace& trace, const ChartOptions& options)

@@ -13,9 +13,6 @@ OptionSpec counterModeOption();
 /// The recorded counters, then the share of time in each group.
 std::vector<Quantity> offeredQuantities(const Trace& trace, const ChartOptions& options);
 
-/// The option `expression`, if it is set. Throws ExpressionError.
-std::optional<Quantity> derivedQuantity(const Trace& trace, const ChartOptions& options);
-
 /// The expression, then those of the option `counters`; by default, the first few. Throws ExpressionError.
 std::vector<Quantity> plottedQuantities(const Trace& trace, const ChartOptions& options);
 

@@ -13,7 +13,6 @@ namespace {
 
 constexpr int waitSliceWidth = 4;
 
-
 /// Adds a band for each row, or for all rows on one line of pixels, that has locations which ever wait.
 std::vector<std::pair<const Row*, QRectF>> addWaiterBands(const TimelineView& view, std::vector<WaiterBand>& bands)
 {
@@ -23,7 +22,8 @@ std::vector<std::pair<const Row*, QRectF>> addWaiterBands(const TimelineView& vi
         const double top = std::max(std::round(view.top(row) + gap), view.ceiling(row));
         const double height = std::max(std::round(view.bottom(row) - gap) - top, view.unit(row) < 4 ? 1.0 : 0.0);
         for (const LaneId lane : row.lanes) {
-            if (!(*view.analyses.waits)[indexOf(lane.location)] || height <= 0 || (lane.number > 0 && row.lanes.size() > 1))
+            if (!(*view.analyses.waits)[indexOf(lane.location)] || height <= 0
+                || (lane.number > 0 && row.lanes.size() > 1))
                 continue;
             if (places.empty() || places.back().second.top() != top) {
                 places.emplace_back(&row, QRectF(0, top, 0, height));
@@ -52,7 +52,8 @@ void placeWaitShares(const TimeAxis& axis, const WaitBandsQuery& query, const Ba
 void placeWaiting(const Trace& trace, const TimelineView& view, AnalysisMarks& marks, const std::stop_token& stop)
 {
     const TimeAxis axis = view.axis();
-    WaitBandsQuery query{view.scope.range, {view.scope.range.from}, {}, view.size.width() / 2, axis.span(0.5 / view.scale)};
+    WaitBandsQuery query{
+        view.scope.range, {view.scope.range.from}, {}, view.size.width() / 2, axis.span(0.5 / view.scale)};
     for (int x = waitSliceWidth; x < view.size.width() + waitSliceWidth; x += waitSliceWidth) {
         if (axis.timeAt(x) > query.edges.back())
             query.edges.push_back(axis.timeAt(x));
@@ -63,11 +64,13 @@ void placeWaiting(const Trace& trace, const TimelineView& view, AnalysisMarks& m
         const auto& [row, area] = places[i];
         for (const auto& [lane, range] : bands[i].waits) {
             if (view.layout->rowOf(lane) == row)
-                marks.waiting << QRectF(axis.x(range.from), area.top(), axis.x(range.to) - axis.x(range.from), area.height());
+                marks.waiting << QRectF(axis.x(range.from), area.top(), axis.x(range.to) - axis.x(range.from),
+                                        area.height());
         }
         placeWaitShares(axis, query, bands[i], area.top(), marks.waiting);
     }
-    marks.notes << (std::ranges::count(*view.analyses.waits, true) == 0 ? "no waiting in MPI or NCCL" : "hatched: waiting");
+    marks.notes << (std::ranges::count(*view.analyses.waits, true) == 0 ? "no waiting in MPI or NCCL"
+                                                                        : "hatched: waiting");
 }
 
 void placePath(const TimelineView& view, const PathPart& inSight, AnalysisMarks& marks)

@@ -12,14 +12,12 @@ void TimelinePanel::requestAnalyses()
     m_analysesUnderWay = wanted;
     if (!wanted.first && !wanted.second)
         return;
-    m_analysesJob.start(
-        [trace = state().trace(), layers = m_layers](const std::stop_token& stop) {
-            return queryTimelineAnalyses(trace, layers, stop);
-        },
-        [this](const TimelineAnalyses& found) {
-            m_analyses = {found.waits ? found.waits : m_analyses.waits, found.path || m_analyses.path};
-            requestFrame();
-        });
+    m_analysesJob.start([trace = state().trace(), layers = m_layers](
+                            const std::stop_token& stop) { return queryTimelineAnalyses(trace, layers, stop); },
+                        [this](const TimelineAnalyses& found) {
+                            m_analyses = {found.waits ? found.waits : m_analyses.waits, found.path || m_analyses.path};
+                            requestFrame();
+                        });
     m_progressTicks.start();
 }
 

@@ -131,7 +131,7 @@ void TimelinePanel::addCallActions(QMenu& menu, const Call& call)
         state().clearSelection();
         state().setFilter(filter);
     });
-    if (std::ranges::count(state().definitions().processes, false, &Process::absent) > 1) {
+    if (state().definitions().presentProcesses() > 1) {
         menu.addAction("Sort Ranks by Time in This Function", this, [this, name] {
             editRows([&](RowOptions& rows) {
                 rows.sort = "function";
@@ -178,7 +178,7 @@ void TimelinePanel::addRowActions(QMenu& menu, const std::shared_ptr<const RowLa
     addMove("Down", at + 2, at + 1 < siblings.size());
     addMove("To the Bottom", siblings.size(), at + 1 < siblings.size());
 
-    if (std::ranges::count(definitions.processes, false, &Process::absent) > 1) {
+    if (definitions.presentProcesses() > 1) {
         const QString name
             = row.kind == RowKind::Node ? label : withoutMnemonics(displayText(definitions[row.ranks.front()].name));
         menu.addAction("Show Only " + name, this, [this, ranks = row.ranks] {

@@ -41,8 +41,7 @@ QWidget* createComparisonCard(QWidget* title, QLabel* note, QWidget* body)
 QString describeComparedRun(const ViewState& state, const QString& title)
 {
     const Definitions& definitions = state.definitions();
-    QStringList parts{title, countText(std::ranges::count(definitions.processes, false, &Process::absent), "rank"),
-                      durationText(definitions.duration)};
+    QStringList parts{title, countText(definitions.presentProcesses(), "rank"), durationText(definitions.duration)};
     std::uint64_t problems = 0;
     for (const Problem& problem : definitions.problems)
         problems += problem.count;

@@ -52,7 +52,7 @@ std::vector<ProcessId> ranksOfChecks(const std::vector<bool>& checks, const Defi
         if (checks[rank] && !definitions.processes[rank].absent)
             ranks.push_back(ProcessId{rank});
     }
-    const auto present = std::ranges::count(definitions.processes, false, &Process::absent);
+    const auto present = definitions.presentProcesses();
     return std::ssize(ranks) == present ? std::vector<ProcessId>{} : ranks;
 }
 

@@ -1,6 +1,6 @@
 #include "app/gui/launcher/shell_words.h"
 
-#include <QRegularExpression>
+#include "model/trace/child_process.h"
 
 #include <utility>
 
@@ -39,8 +39,7 @@ std::optional<QStringList> splitShellWords(const QString& line)
 
 QString shellQuoted(const QString& word)
 {
-    static const QRegularExpression harmless(R"(\A[\w@%+=:,./-]+\z)");
-    return harmless.match(word).hasMatch() ? word : "'" + QString(word).replace("'", R"('\'')") + "'";
+    return QString::fromStdString(quotedForShell(word.toStdString()));
 }
 
 QString shellJoined(QStringList words)

@@ -69,7 +69,8 @@ std::vector<WaitRun> scanWaitsOfShare(const Trace& trace, const CollectivePlan& 
         progress.advance();
         const MessageId first = pieces[i];
         WaitScan scan(trace, roles, gatherer);
-        scanMessageWaits(scan, first.sender, first.row, std::min(first.row + messagesOfAWaitScan, sentBy(first.sender)));
+        scanMessageWaits(scan, first.sender, first.row,
+                         std::min(first.row + messagesOfAWaitScan, sentBy(first.sender)));
         scan.flush();
     });
     std::vector<WaitRun> runs = gatherer.finish();

@@ -1,4 +1,5 @@
-// Finds all waits of a trace, in two steps that each rank of a server takes for its share. For the wait queries' own use.
+// Finds all waits of a trace, in two steps that each rank of a server takes for its share. For the wait queries' own
+// use.
 #pragma once
 
 #include "model/analysis/waits/wait_store.h"

@@ -145,8 +145,7 @@ std::pair<std::size_t, std::size_t> WaitStates::near(LocationId location, TimeRa
     const std::size_t first = reach.empty()
         ? std::ranges::upper_bound(waits, range.from.count(), {}, &StoredWait::end) - waits.begin()
         : std::ranges::upper_bound(reach, range.from.count()) - reach.begin();
-    const std::size_t last
-        = std::ranges::lower_bound(waits, range.to.count(), {}, &StoredWait::start) - waits.begin();
+    const std::size_t last = std::ranges::lower_bound(waits, range.to.count(), {}, &StoredWait::start) - waits.begin();
     return {first, std::max(first, last)};
 }
 

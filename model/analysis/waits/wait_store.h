@@ -4,8 +4,8 @@
 #include "model/analysis/waits.h"
 #include "model/index/storage/sections.h"
 
-#include <mutex>
 #include <map>
+#include <mutex>
 
 namespace warpline {
 

@@ -12,6 +12,22 @@
 #include <cstdlib>
 
 namespace warpline {
+namespace {
+
+enum class TraceFormat : std::uint8_t { Otf2, Json, GzipJson };
+
+/// Chrome JSON for a name that ends in .json or .json.gz, in either case.
+TraceFormat traceFormatOf(const std::filesystem::path& output)
+{
+    std::string name = output.filename().string();
+    std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    if (name.ends_with(".json.gz"))
+        return TraceFormat::GzipJson;
+    return name.ends_with(".json") ? TraceFormat::Json : TraceFormat::Otf2;
+}
+
+} // namespace
+
 namespace convert {
 namespace {
 
@@ -76,15 +92,6 @@ void nameLossesOfCut(const Replay& replay, Losses& losses)
 
 } // namespace
 } // namespace convert
-
-TraceFormat traceFormatOf(const std::filesystem::path& output)
-{
-    std::string name = output.filename().string();
-    std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
-    if (name.ends_with(".json.gz"))
-        return TraceFormat::GzipJson;
-    return name.ends_with(".json") ? TraceFormat::Json : TraceFormat::Otf2;
-}
 
 void checkTraceOutput(const std::filesystem::path& source, const std::filesystem::path& output)
 try {

@@ -11,11 +11,6 @@
 
 namespace warpline {
 
-enum class TraceFormat : std::uint8_t { Otf2, Json, GzipJson };
-
-/// Chrome JSON for a name that ends in .json or .json.gz, in either case.
-TraceFormat traceFormatOf(const std::filesystem::path& output);
-
 /// Throws Error if writing `output` would replace a file of the trace at `source`, or anything but an earlier result.
 void checkTraceOutput(const std::filesystem::path& source, const std::filesystem::path& output);
 

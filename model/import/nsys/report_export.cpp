@@ -1,11 +1,10 @@
 #include "model/import/nsys/report_export.h"
 
-#include "model/trace/errors.h"
 #include "model/trace/child_process.h"
+#include "model/trace/errors.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
-
 
 namespace warpline::nsys {
 namespace {
@@ -35,8 +34,9 @@ void exportReport(const std::filesystem::path& report, const std::filesystem::pa
     const File log(output.string() + ".log", O_RDWR | O_CREAT | O_TRUNC);
     int status = 0;
     try {
-        status = ChildProcess({"nsys", "export", "--type", "sqlite", "--quiet", "true", "--output", absolute(output), input},
-                              {-1, log.descriptor(), log.descriptor()})
+        status = ChildProcess(
+                     {"nsys", "export", "--type", "sqlite", "--quiet", "true", "--output", absolute(output), input},
+                     {-1, log.descriptor(), log.descriptor()})
                      .wait(stop);
     } catch (const std::system_error& error) {
         if (error.code() == std::errc::no_such_file_or_directory)

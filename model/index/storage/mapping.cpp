@@ -32,8 +32,8 @@ std::uint64_t residentFileBytes()
 /// A mapped page that has lost its file cannot be read, and no exception can leave the instruction that tried.
 void explainLostPage(int /*signal*/)
 {
-    constexpr std::string_view text = "warpline: The index in the cache was cut short or became unreadable while it "
-                                      "was in use. Open the trace again.\n";
+    constexpr std::string_view text
+        = "warpline: A file in use, most likely the index, was cut short or became unreadable. Open the trace again.\n";
     std::ignore = ::write(STDERR_FILENO, text.data(), text.size());
     ::_exit(2);
 }
