@@ -15,6 +15,7 @@ public:
     virtual void fail(const std::string& /*cause*/) { }
 
     /// Messages from one rank to another keep their order.
+    // NOLINTNEXTLINE(performance-unnecessary-value-param): an override keeps it.
     virtual void send(std::size_t /*to*/, std::string /*message*/) { }
 
     /// Moves messages for a moment.

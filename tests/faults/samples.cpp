@@ -104,8 +104,8 @@ void writeOtfSample(const path& folder)
 void writeJournalSample(const path& folder)
 {
     addImporter(archive::journalImporter);
-    const std::vector<std::string> unpack{"tar", "xf", WARPLINE_TESTS_DIR "/collector/stored/journals-version-1.tar.gz",
-                                          "-C", folder};
+    const std::string stored = WARPLINE_TESTS_DIR "/collector/stored/journals-version-1.tar.gz";
+    const std::vector<std::string> unpack{"tar", "xf", stored, "-C", folder};
     if (ChildProcess(unpack, {-1, STDERR_FILENO, STDERR_FILENO}).wait() != 0)
         throw Error("Cannot unpack the journals");
     // One rank of the four has every kind of record, and is quicker to convert.

@@ -120,8 +120,8 @@ private slots:
             const OverviewLayout& overview = trace.index().overview();
             const ColumnReader inMpi = trace.index().read(overview.groups[indexOf(Group::Mpi)]);
             for (std::uint64_t cell = 0; cell < inMpi.size(); ++cell) {
-                COMPARE_IN(cell, inMpi[cell],
-                           trueCellOf(stretches, cell << overview.shift, (cell + 1) << overview.shift).groups[1]);
+                const TrueCell expected = trueCellOf(stretches, cell << overview.shift, (cell + 1) << overview.shift);
+                COMPARE_IN(cell, inMpi[cell], expected.groups[1]);
             }
         }
     }

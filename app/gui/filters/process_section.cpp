@@ -53,7 +53,7 @@ std::vector<ProcessId> ranksOfChecks(const std::vector<bool>& checks, const Defi
             ranks.push_back(ProcessId{rank});
     }
     const auto present = definitions.presentProcesses();
-    return std::ssize(ranks) == present ? std::vector<ProcessId>{} : ranks;
+    return ranks.size() == present ? std::vector<ProcessId>{} : ranks;
 }
 
 } // namespace
