@@ -2,6 +2,18 @@
 
 namespace warpline::otf2 {
 
+namespace {
+
+/// The buffers were last read by another core, and each first write to a line would wait to take it back.
+[[gnu::always_inline]] inline void claimLineAhead([[maybe_unused]] const void* place)
+{
+#ifdef __x86_64__
+    asm("prefetchw 1024(%0)" : : "r"(place));
+#endif
+}
+
+} // namespace
+
 struct DecodedChunk::Recorder {
     [[gnu::always_inline]] bool time(std::uint64_t now)
     {
@@ -16,6 +28,7 @@ struct DecodedChunk::Recorder {
     {
         if (count == out.m_steps.size()) [[unlikely]]
             out.m_steps.resize(count + count / 4 + 1024);
+        claimLineAhead(&out.m_steps[count]);
         out.m_steps[count++] = {ticks, static_cast<std::uint32_t>(region), timed, kind, record};
         timed = false;
     }
@@ -29,7 +42,7 @@ struct DecodedChunk::Recorder {
     {
         const bool lists = !event.attributes.empty() || event.record == Record::Metric;
         add(lists ? StepKind::WithLists : StepKind::Plain, event.record);
-        out.m_fields.push_back(event.fields);
+        claimLineAhead(&out.m_fields.emplace_back(event.fields));
         if (lists) {
             out.m_withLists.resize(std::max(out.m_withLists.size(), withLists + 1));
             out.m_withLists[withLists++] = event;
