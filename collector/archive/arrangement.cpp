@@ -13,9 +13,6 @@ namespace {
 
 using namespace journal;
 
-/// A larger world is damage.
-constexpr std::uint64_t largestWorld = 1 << 22;
-
 /// In ns, a little over a heartbeat. A parent that asks later than this does not tell when its child died.
 constexpr std::uint64_t promptReport = 250'000'000;
 
@@ -76,14 +73,10 @@ void applyParentsReports(std::vector<RecordedProcess>& all)
 }
 
 /// Launchers, shells and MPI's helpers record nothing. Where no process records anything, they are all that there is.
-std::vector<bool> chooseRows(std::vector<RecordedProcess>& all)
+std::vector<bool> chooseRows(const std::vector<RecordedProcess>& all)
 {
     std::vector<bool> rows;
-    for (RecordedProcess& process : all) {
-        if (process.rank && (process.rank->head.id >= process.rank->size || process.rank->size > largestWorld))
-            process.rank.reset();
-        rows.push_back(recordedWork(process));
-    }
+    std::ranges::transform(all, std::back_inserter(rows), recordedWork);
     // Beside ranks, a process that has only samples is their launcher.
     if (std::ranges::none_of(all, [](const RecordedProcess& process) { return process.rank.has_value(); })) {
         std::set<std::string> parents;

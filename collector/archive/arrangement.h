@@ -5,7 +5,7 @@
 
 namespace warpline::archive {
 
-/// `all` is in the order of their starts.
+/// `all` is in the order of their starts, and has passed checkWorldSizes().
 void arrangeProcesses(std::vector<RecordedProcess> all, Recording& recording);
 
 /// Sets each process's clock. Their `offsets` hold what they measured against their rank 0.

@@ -1,5 +1,6 @@
 #include "collector/archive/losses.h"
 
+#include "collector/archive/world_sizes.h"
 #include "model/report/units.h"
 #include "model/trace/names.h"
 
@@ -96,6 +97,12 @@ void addAbsences(const Recording& recording, std::span<const ProcessOutcome> out
              fmt::format(
                  "No journal came from {}. Every host needs Warpline and the recording's folder at the same paths.",
                  listOf(absent))});
+    }
+    if (recording.ranksWithoutRows > 0) {
+        losses.push_back({ProblemKind::NotRecorded, recording.ranksWithoutRows,
+                          fmt::format("No journal came from {} MPI ranks, and the limit is {}. The others are shown as "
+                                      "plain processes, without messages. Copy the journals of every host.",
+                                      recording.ranksWithoutRows, mostAbsentRanks)});
     }
     if (std::ranges::all_of(recording.processes, [](const RecordedProcess& process) {
             return process.windows.empty() && process.start.stopTime == 0;

@@ -101,6 +101,8 @@ OTF2_RegionRef ProcessConversion::outermostRegion(const RecordedThread& thread, 
 ProcessOutcome ProcessConversion::write(Otf2Writer& writer, const SharedDefinitions& shared,
                                         const std::stop_token& stop) const
 {
+    if (m_process.folder.empty())
+        return {};
     std::vector<ThreadOutcome> threads(m_rows.size());
     tbb::parallel_for(std::size_t{0}, m_rows.size(), [&](std::size_t row) {
         throwIfStopped(stop);
@@ -111,7 +113,7 @@ ProcessOutcome ProcessConversion::write(Otf2Writer& writer, const SharedDefiniti
                             writer);
     });
 
-    ProcessOutcome outcome{.summary = {.threads = m_process.folder.empty() ? 0 : threads.size()}};
+    ProcessOutcome outcome{.summary = {.threads = threads.size()}};
     const auto widen = [&](Interval span) {
         outcome.span = {std::min(outcome.span.from, span.from), std::max(outcome.span.to, span.to)};
     };

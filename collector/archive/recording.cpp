@@ -2,6 +2,7 @@
 
 #include "collector/archive/arrangement.h"
 #include "collector/archive/journal_cuts.h"
+#include "collector/archive/world_sizes.h"
 #include "model/trace/errors.h"
 #include "model/trace/names.h"
 
@@ -210,6 +211,7 @@ try {
     });
 
     Recording recording{.damagedFiles = {damaged.begin(), damaged.end()}};
+    checkWorldSizes(all, recording);
     std::ranges::sort(recording.damagedFiles);
     arrangeProcesses(std::move(all), recording);
     return recording;

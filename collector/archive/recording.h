@@ -101,6 +101,9 @@ struct Recording {
     /// Those that recorded nothing. They may still have notes, and names that their forked children use.
     std::vector<RecordedProcess> silent;
     std::vector<std::string> damagedFiles;
+
+    /// Those without a journal, in jobs that have too many such for rows.
+    std::uint64_t ranksWithoutRows = 0;
 };
 
 /// Whether records of this kind are in time order, with their time after the head.

@@ -49,27 +49,48 @@ Otf2Writer::~Otf2Writer()
     OTF2_Archive_Close(m_archive);
 }
 
+void Otf2Writer::fail(std::string_view cause) const
+{
+    throw Error(fmt::format("Cannot write a trace to {}: {}. Choose an empty, writable folder with enough space.",
+                            m_folder.string(), cause));
+}
+
 void Otf2Writer::check(OTF2_ErrorCode code) const
 {
     if (code != OTF2_SUCCESS)
-        throw Error(fmt::format("Cannot write a trace to {}: {}. Choose an empty, writable folder with enough space.",
-                                m_folder.string(), OTF2_Error_GetDescription(code)));
+        fail(OTF2_Error_GetDescription(code));
 }
 
 OTF2_EvtWriter* Otf2Writer::events(OTF2_LocationRef location)
 {
     const std::scoped_lock lock(m_mutex);
-    OTF2_EvtWriter* writer = m_locations.at(location).closed ? nullptr : OTF2_Archive_GetEvtWriter(m_archive, location);
-    check(writer ? OTF2_SUCCESS : OTF2_ERROR_INVALID_CALL);
-    return writer;
+    LocationEntry& entry = m_locations.at(location);
+    if (!entry.closed && !entry.eventWriter)
+        entry.eventWriter = OTF2_Archive_GetEvtWriter(m_archive, location);
+    check(entry.eventWriter ? OTF2_SUCCESS : OTF2_ERROR_INVALID_CALL);
+    return entry.eventWriter;
 }
 
 OTF2_DefWriter* Otf2Writer::localDefinitions(OTF2_LocationRef location)
 {
     const std::scoped_lock lock(m_mutex);
-    OTF2_DefWriter* writer = m_locations.at(location).closed ? nullptr : OTF2_Archive_GetDefWriter(m_archive, location);
-    check(writer ? OTF2_SUCCESS : OTF2_ERROR_INVALID_CALL);
-    return writer;
+    LocationEntry& entry = m_locations.at(location);
+    if (!entry.closed && !entry.definitionWriter)
+        entry.definitionWriter = OTF2_Archive_GetDefWriter(m_archive, location);
+    check(entry.definitionWriter ? OTF2_SUCCESS : OTF2_ERROR_INVALID_CALL);
+    return entry.definitionWriter;
+}
+
+/// Readers expect both files of every location, but libotf2 clears a whole chunk to write an empty one. So it writes
+/// only the first of each kind. Returns false for that one.
+bool Otf2Writer::copyEmptyFile(OTF2_LocationRef location, const std::string& extension)
+{
+    const std::filesystem::path file = m_folder / "traces" / (std::to_string(location) + extension);
+    const auto [first, isFirst] = m_emptyFiles.try_emplace(extension, file);
+    std::error_code error;
+    if (!isFirst && !copy_file(first->second, file, error))
+        fail(error.message());
+    return !isFirst;
 }
 
 void Otf2Writer::closeLocation(OTF2_LocationRef location)
@@ -78,11 +99,13 @@ void Otf2Writer::closeLocation(OTF2_LocationRef location)
     LocationEntry& entry = m_locations.at(location);
     if (entry.closed)
         return;
-    // Readers expect both files of every location, even if they are empty.
-    OTF2_EvtWriter* writer = events(location);
-    check(OTF2_EvtWriter_GetNumberOfEvents(writer, &entry.events));
-    check(OTF2_Archive_CloseEvtWriter(m_archive, writer));
-    check(OTF2_Archive_CloseDefWriter(m_archive, localDefinitions(location)));
+    if (entry.eventWriter || !copyEmptyFile(location, ".evt")) {
+        check(OTF2_EvtWriter_GetNumberOfEvents(events(location), &entry.events));
+        check(OTF2_Archive_CloseEvtWriter(m_archive, std::exchange(entry.eventWriter, nullptr)));
+    }
+    if (entry.definitionWriter || !copyEmptyFile(location, ".def"))
+        check(OTF2_Archive_CloseDefWriter(m_archive, localDefinitions(location)));
+    entry.definitionWriter = nullptr;
     entry.closed = true;
 }
 

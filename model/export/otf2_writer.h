@@ -92,9 +92,13 @@ private:
         OTF2_LocationGroupRef group;
         std::uint64_t events = 0;
         bool closed = false;
+        OTF2_EvtWriter* eventWriter = nullptr;
+        OTF2_DefWriter* definitionWriter = nullptr;
     };
     using Definition = std::function<void(OTF2_GlobalDefWriter*)>;
 
+    [[noreturn]] void fail(std::string_view cause) const;
+    bool copyEmptyFile(OTF2_LocationRef location, const std::string& extension);
     OTF2_SystemTreeNodeRef treeNode(const std::string& name, const std::string& kind, OTF2_SystemTreeNodeRef parent);
     OTF2_LocationRef addLocation(OTF2_LocationGroupRef group, const std::string& name, OTF2_LocationType type);
     OTF2_GroupRef addGroup(OTF2_GroupType type, OTF2_Paradigm paradigm, const std::vector<std::uint64_t>& members,
@@ -115,6 +119,7 @@ private:
     std::map<std::pair<OTF2_LocationGroupRef, std::uint32_t>, OTF2_LocationGroupRef> m_devices;
     std::vector<OTF2_SystemTreeNodeRef> m_groupNodes;
     std::vector<LocationEntry> m_locations;
+    std::map<std::string, std::filesystem::path> m_emptyFiles; ///< By extension.
     OTF2_AttributeRef m_attributeCount = 0;
     OTF2_GroupRef m_groups = 0;
     OTF2_GroupRef m_selfGroup = OTF2_UNDEFINED_GROUP; ///< A paradigm may have only one.

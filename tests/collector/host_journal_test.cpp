@@ -159,6 +159,44 @@ private slots:
         QVERIFY2(outcome.err.contains("0.journal: the journal is cut"), qPrintable(outcome.err));
     }
 
+    void sizeOfAJobIsBelievedOnlyIfItIsConfirmed_data()
+    {
+        using Sizes = std::vector<std::uint64_t>;
+        QTest::addColumn<Sizes>("sizes"); // Two for each rank: that of its own record, and that of its world, or 0.
+        QTest::addColumn<int>("rows");
+        QTest::addColumn<QString>("problems");
+        QTest::newRow("sound") << Sizes{2, 2, 2, 2} << 2 << "";
+        QTest::newRow("killed before its world") << Sizes{2, 2, 2, 0} << 2 << "";
+        QTest::newRow("another rank knows") << Sizes{32772, 2, 2, 2} << 2 << "damaged-journal 1";
+        QTest::newRow("smaller than the truth") << Sizes{1, 2, 2, 2} << 2 << "damaged-journal 1";
+        QTest::newRow("its world knows") << Sizes{32772, 1} << 1 << "damaged-journal 1";
+        QTest::newRow("its world is damaged") << Sizes{1, 32772} << 1 << "damaged-journal 1";
+        QTest::newRow("nothing confirms it") << Sizes{4'000'000, 0} << 1 << "damaged-journal 1";
+        QTest::newRow("one host of many") << Sizes{1100, 1100, 1100, 0} << 1100 << "not-recorded 1098";
+        QTest::newRow("past the limit") << Sizes{100'002, 100'002} << 1 << "not-recorded 100001";
+    }
+
+    void sizeOfAJobIsBelievedOnlyIfItIsConfirmed()
+    {
+        QFETCH(const std::vector<std::uint64_t>, sizes);
+        RecordingFixture run;
+        for (std::uint64_t rank = 0; rank < sizes.size() / 2; ++rank) {
+            JournalBytes process = processJournal(7 + rank).add(7, rank, {sizes[2 * rank], 1});
+            if (sizes[2 * rank + 1] != 0)
+                process.add(64, 1, {5, 1, sizes[2 * rank + 1] << 32, 1});
+            storeJournals(run, "node-" + std::to_string(rank), process.bytes,
+                          threadJournal(7 + rank).add(19, 1, {2000}).add(20, 1, {5000}).bytes);
+        }
+        const QJsonObject info = run.info();
+        QStringList problems;
+        for (const auto& problem : info["problems"].toArray())
+            problems
+                << QString("%1 %2").arg(problem.toObject()["kind"].toString()).arg(problem.toObject()["count"].toInt());
+        QTEST(problems.join(", "), "problems");
+        QTEST(info["processes"].toInt(), "rows");
+        QCOMPARE(inclusiveOf(run, "solve"), static_cast<int>(1500 * sizes.size()));
+    }
+
     void garbledJournalsNeverCrash()
     {
         std::mt19937 random(1);

@@ -1,6 +1,8 @@
 #include "tests/faults/parsers.h"
 
+#include "collector/archive/conversion.h"
 #include "model/analysis/findings.h"
+#include "model/import/chrome/json_events.h"
 #include "model/import/otf2/decoder.h"
 #include "model/index/cache.h"
 #include "model/index/index.h"
@@ -40,9 +42,16 @@ void useWholeTrace(const Trace& trace)
     queryDiagnosis(trace, all);
 }
 
+void openAndUse(const path& sample)
+{
+    // Two inputs may well have one size and one time.
+    remove_all(cacheFolder());
+    useWholeTrace(Trace::open(sample));
+}
+
 /// The first byte of an input picks one of the files, and the rest takes its place.
 ParserTrial trialOfFiles(const path& folder, std::initializer_list<const char*> formats,
-                         std::string_view extension = {})
+                         std::string_view extension = {}, void (*use)(const path& sample) = openAndUse)
 {
     std::vector<std::pair<path, path>> files;
     ParserTrial trial;
@@ -55,13 +64,11 @@ ParserTrial trialOfFiles(const path& folder, std::initializer_list<const char*> 
             }
         }
     }
-    trial.run = [files, seeds = trial.seeds, last = std::size_t{0}](const std::string& input) mutable {
+    trial.run = [files, use, seeds = trial.seeds, last = std::size_t{0}](const std::string& input) mutable {
         setContent(files[last].second, seeds[last].substr(1));
         last = static_cast<std::uint8_t>(input[0]) % files.size();
         setContent(files[last].second, input.substr(std::min<std::size_t>(input.size(), 1)));
-        // Two inputs may well have one size and one time.
-        remove_all(cacheFolder());
-        useWholeTrace(Trace::open(files[last].first));
+        use(files[last].first);
     };
     return trial;
 }
@@ -85,6 +92,29 @@ ParserTrial trialOfDecoder(const path& folder)
         Ignorer ignorer;
         for (otf2::ChunkReader chunk(file, 1024); chunk.next();)
             decodeChunk(chunk, local, event, ignorer);
+    };
+    return trial;
+}
+
+/// Without the index and the reports, which take most of the time.
+void convertSampleJournals(const path& sample)
+{
+    const ScratchFolder output;
+    archive::convertJournals(sample / "journals", output.path());
+}
+
+/// The syntax alone, plain and as gzip, in batches that are small enough for an input to have several.
+ParserTrial trialOfFraming(const path& folder)
+{
+    ParserTrial trial = trialOfFiles(folder, {"json", "json-gz"});
+    for (std::string& seed : trial.seeds)
+        seed = seed.substr(1, 4000);
+    trial.seeds.emplace_back(R"([{"ph":"X","ts":1e3,"dur":NaN,"name":"a\q","args":{"n":[1,{}],}},{"ph":"B",)");
+    trial.run = [file = folder / "events"](const std::string& input) {
+        setContent(file, input);
+        chrome::looksLikeJson(input);
+        chrome::contentOf(file);
+        chrome::readEvents(file, {[](std::span<const chrome::Event>) {}, {}}, 300);
     };
     return trial;
 }
@@ -208,6 +238,9 @@ std::span<const Parser> allParsers()
                    return trialOfFiles(folder, {"otf2", "converted-otf2"}, ".def");
                }},
         Parser{"journals", 8, [](const path& folder) { return trialOfFiles(folder, {"journals"}); }},
+        Parser{"records", 40,
+               [](const path& folder) { return trialOfFiles(folder, {"journals"}, {}, convertSampleJournals); }},
+        Parser{"framing", 500, trialOfFraming},
         Parser{"json", 15,
                [](const path& folder) {
                    return trialOfFiles(folder, {"json", "converted-json"});
