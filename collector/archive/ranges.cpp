@@ -52,7 +52,7 @@ void FreeRanges::findUnnested(const RecordedThread& thread)
             stack.push_back(record.kind() == Enter::kind ? call : range);
         } else if (record.kind() == FreeRangeBegin::kind) {
             m_numbers.insert(range);
-        } else if (record.kind() == Leave::kind) {
+        } else if (record.kind() == Leave::kind || record.kind() == TeamWait::kind) {
             for (; !stack.empty() && stack.back() != call; stack.pop_back())
                 m_numbers.insert(stack.back());
             if (!stack.empty())

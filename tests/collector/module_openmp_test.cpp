@@ -67,6 +67,16 @@ private slots:
         QCOMPARE(onPaths(run.report("call-tree"), ".*barrier[^;]*;!.omp parallel.*"), 0);
     }
 
+    void aRangeAroundARegionStaysOnItsThread()
+    {
+        WARPLINE_NEEDS_PROGRAM("openmp-ranges");
+        RecordingFixture run;
+        QCOMPARE(run.record({testProgram("openmp-ranges")}).status, 0);
+        QCOMPARE(run.archiveFaults(), "");
+        QCOMPARE(run.info()["locations"].toInt(), 2);
+        QCOMPARE(onPaths(run.report("call-tree"), "[^;]*;step;!.omp parallel[^;]*;share"), 1);
+    }
+
     void throttlesTinyTasks_data() { addCompilers(); }
     void throttlesTinyTasks()
     {

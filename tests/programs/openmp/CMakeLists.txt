@@ -12,6 +12,12 @@ foreach(program IN ITEMS openmp-gcc openmp-plugin openmp-other-plugin)
     target_compile_options(${program} PRIVATE -g -O2 -fopenmp)
 endforeach()
 
+if(TARGET warpline_nvtx)
+    add_executable(openmp-ranges ranges.c)
+    target_include_directories(openmp-ranges SYSTEM PRIVATE ${WARPLINE_NVTX_INCLUDE_DIR})
+    target_link_libraries(openmp-ranges PRIVATE OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
+endif()
+
 # A second runtime, as each of Python's packages brings one.
 add_library(openmp-other-runtime SHARED other_runtime.c)
 target_link_libraries(openmp-other-plugin PRIVATE openmp-other-runtime)
