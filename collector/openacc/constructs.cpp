@@ -9,6 +9,9 @@
 #include <string>
 #include <vector>
 
+/// Null unless libwarpline-values.so is loaded, which stands between the program and GCC's runtime.
+extern "C" [[gnu::weak, gnu::visibility("default")]] void warplineSaveCopy(const void* data, std::size_t bytes);
+
 namespace warpline::openacc {
 namespace {
 
@@ -26,14 +29,19 @@ struct OpenConstructs {
 const void* findCaller()
 {
     struct Search {
+        journal::TextId values = journal::TextId::None;
         journal::TextId own = journal::TextId::None;
         journal::TextId runtime = journal::TextId::None;
         const void* found = nullptr;
     } search;
+    if (warplineSaveCopy)
+        search.values = collector::placeOf(reinterpret_cast<const void*>(&warplineSaveCopy)).module;
     const auto visit = [](_Unwind_Context* frame, void* data) {
         Search& state = *static_cast<Search*>(data);
         const auto* code = reinterpret_cast<const void*>(_Unwind_GetIP(frame) - 1);
         const journal::TextId module = collector::placeOf(code).module;
+        if (module == state.values && module != journal::TextId::None)
+            return _URC_NO_REASON;
         if (state.own == journal::TextId::None)
             state.own = module;
         else if (state.runtime == journal::TextId::None && module != state.own)

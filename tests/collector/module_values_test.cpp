@@ -162,6 +162,17 @@ private slots:
         QCOMPARE(planted.first({"occurrence", "element", "place"}), "2 500 stale.c:20");
     }
 
+    void openAccConstructsKeepTheirPlaces()
+    {
+        WARPLINE_NEEDS_PROGRAM("values-openacc");
+        RecordingFixture run;
+        run.environment["ACC_DEVICE_TYPE"] = "host";
+        QCOMPARE(save(run, "run", {testProgram("values-openacc")}, {"--acc-values", "double"}).status, 0);
+        const QJsonArray functions = run.report("functions");
+        QCOMPARE(sumOver(functions, "!$acc parallel @stale.c:14"), 3);
+        QCOMPARE(sumOver(functions, "!$acc parallel @stale.c:20"), 3);
+    }
+
     void catchesAMissingUpdateOnAGpu()
     {
         RecordingFixture run;
