@@ -1,8 +1,9 @@
 #include "collector/archive/gpu_records.h"
 
+#include "collector/archive/lane_packing.h"
+
 #include <fmt/core.h>
 
-#include <queue>
 #include <unordered_set>
 #include <utility>
 
@@ -25,26 +26,10 @@ bool isPlausibleSpan(const RecordedProcess& process, std::uint64_t start, std::u
     return start <= end && start >= process.start.time && end - process.start.time < year;
 }
 
-/// Each goes to the first lane that is free.
-std::vector<std::vector<GpuWork>> packIntoLanes(std::vector<GpuWork> all)
+std::vector<std::vector<GpuWork>> lanesOfWork(std::vector<GpuWork> all)
 {
     std::ranges::stable_sort(all, {}, [](const GpuWork& work) { return std::pair(work.start, work.end); });
-    using Busy = std::pair<std::uint64_t, std::size_t>;
-    std::priority_queue<Busy, std::vector<Busy>, std::greater<>> busy;
-    std::priority_queue<std::size_t, std::vector<std::size_t>, std::greater<>> free;
-    std::vector<std::vector<GpuWork>> lanes;
-    for (const GpuWork& work : all) {
-        for (; !busy.empty() && busy.top().first <= work.start; busy.pop())
-            free.push(busy.top().second);
-        if (free.empty()) {
-            free.push(lanes.size());
-            lanes.emplace_back();
-        }
-        lanes[free.top()].push_back(work);
-        busy.emplace(work.end, free.top());
-        free.pop();
-    }
-    return lanes;
+    return packIntoLanes(all, [](const GpuWork& work) { return Interval{work.start, work.end}; });
 }
 
 /// CUPTI reports a call only after it returned, and a kill loses the last reports. The waits were noted at once.
@@ -175,7 +160,7 @@ GpuRecords::GpuRecords(const RecordedProcess& process)
     }
 
     for (auto& [stream, all] : work) {
-        streams[stream].lanes = packIntoLanes(std::move(all));
+        streams[stream].lanes = lanesOfWork(std::move(all));
         if (!isOpenCl(stream.first)) {
             cudaDevices = std::max(cudaDevices, stream.first + 1);
             cudaStreams = std::max(cudaStreams, stream.second + 1);

@@ -1,6 +1,7 @@
 #include "collector/archive/ranges.h"
 
-#include <queue>
+#include "collector/archive/lane_packing.h"
+
 #include <utility>
 
 namespace warpline::archive {
@@ -92,23 +93,12 @@ void FreeRanges::gather(const RecordedThread& thread, std::map<std::uint64_t, Ra
 
 void FreeRanges::write(Otf2Writer& writer, OTF2_LocationRef location, Interval& span) const
 {
-    using Busy = std::pair<std::uint64_t, std::size_t>; // Until when, and which lane.
-    std::priority_queue<Busy, std::vector<Busy>, std::greater<>> busy;
-    std::priority_queue<std::size_t, std::vector<std::size_t>, std::greater<>> idle;
-    std::vector<std::vector<const Range*>> lanes;
+    std::vector<const Range*> named;
     for (const Range& range : m_ranges) {
-        if (range.region == RegionId::None)
-            continue;
-        for (; !busy.empty() && busy.top().first <= range.time.from; busy.pop())
-            idle.push(busy.top().second);
-        if (idle.empty()) {
-            idle.push(lanes.size());
-            lanes.emplace_back();
-        }
-        lanes[idle.top()].push_back(&range);
-        busy.emplace(range.time.to, idle.top());
-        idle.pop();
+        if (range.region != RegionId::None)
+            named.push_back(&range);
     }
+    const auto lanes = packIntoLanes(named, [](const Range* range) { return range->time; });
     for (const auto& lane : lanes) {
         EventStream stream(m_process, writer, &lane == &lanes.front() ? location : writer.addLane(location));
         for (const Range* range : lane) {
