@@ -1,5 +1,6 @@
 // Stands in for the entry points of GCC's runtime, which has no OMPT.
 #include "collector/core/module_support.h"
+#include "collector/core/stand_in.h"
 #include "collector/openmp/gomp_runtime.h"
 #include "collector/openmp/sites.h"
 
@@ -191,20 +192,10 @@ template <class... Arguments>
 
 } // namespace
 
-// Every argument is an integer or a pointer, in a register or stack slot of its own.
-using Word = std::uintptr_t;
+// Every argument is an integer or a pointer.
+using collector::Word;
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define WORDS_0(type)
-#define WORDS_1(type) type a
-#define WORDS_2(type) WORDS_1(type), type b
-#define WORDS_3(type) WORDS_2(type), type c
-#define WORDS_5(type) WORDS_3(type), type d, type e
-#define WORDS_6(type) WORDS_5(type), type f
-#define WORDS_8(type) WORDS_6(type), type g, type h
-#define WORDS_9(type) WORDS_8(type), type i
-#define WORDS_10(type) WORDS_9(type), type j
-#define AFTER_COMMA(...) __VA_OPT__(, ) __VA_ARGS__
 #define ENTRY extern "C" [[gnu::visibility("default")]]
 
 #define TEAM(name, count)                                                                                              \

@@ -1,6 +1,7 @@
 // Reads PAPI's counters on each thread, wherever it enters or leaves a call, and at each sample.
 #include "collector/core/module_support.h"
 #include "collector/core/recorder.h"
+#include "collector/core/stand_in.h"
 #include "collector/journal/counter_queries.h"
 #include "collector/journal/environment.h"
 #include "collector/papi/papi_library.h"
@@ -191,8 +192,6 @@ void checkClosing(int file, bool andLater)
         collector::note(journal::NoteKind::Unavailable, "The counters end early: the program closed PAPI's files.");
 }
 
-#define WARPLINE_FIND_NEXT(name) static const auto next = reinterpret_cast<decltype(&::name)>(dlsym(RTLD_NEXT, #name))
-
 } // namespace
 
 #pragma GCC visibility push(default)
@@ -201,21 +200,21 @@ extern "C" {
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 int close(int file)
 {
-    WARPLINE_FIND_NEXT(close);
+    const auto next = WARPLINE_NEXT(close);
     checkClosing(file, false);
     return next(file);
 }
 
 int dup2(int from, int to) noexcept
 {
-    WARPLINE_FIND_NEXT(dup2);
+    const auto next = WARPLINE_NEXT(dup2);
     checkClosing(to, false);
     return next(from, to);
 }
 
 int dup3(int from, int to, int flags) noexcept
 {
-    WARPLINE_FIND_NEXT(dup3);
+    const auto next = WARPLINE_NEXT(dup3);
     checkClosing(to, false);
     return next(from, to, flags);
 }
@@ -223,7 +222,7 @@ int dup3(int from, int to, int flags) noexcept
 /// For a library that the program loads later. A thread can run one set of events, so ours makes way.
 int PAPI_start(int set)
 {
-    WARPLINE_FIND_NEXT(PAPI_start);
+    const auto next = WARPLINE_NEXT(PAPI_start);
     if (eventSets) {
         collector::note(journal::NoteKind::Unavailable, "The counters end early: the program uses PAPI itself.");
         stopSets();
@@ -234,7 +233,7 @@ int PAPI_start(int set)
 #ifdef CLOSE_RANGE_CLOEXEC
 int close_range(unsigned first, unsigned last, int flags) noexcept
 {
-    WARPLINE_FIND_NEXT(close_range);
+    const auto next = WARPLINE_NEXT(close_range);
     if (!(flags & CLOSE_RANGE_CLOEXEC))
         checkClosing(static_cast<int>(first), last > first);
     return next(first, last, flags);
@@ -242,7 +241,7 @@ int close_range(unsigned first, unsigned last, int flags) noexcept
 
 void closefrom(int first) noexcept
 {
-    WARPLINE_FIND_NEXT(closefrom);
+    const auto next = WARPLINE_NEXT(closefrom);
     checkClosing(first, true);
     next(first);
 }

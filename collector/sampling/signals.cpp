@@ -1,9 +1,9 @@
 #include "collector/sampling/signals.h"
 
 #include "collector/core/recorder.h"
+#include "collector/core/stand_in.h"
 #include "collector/sampling/thread_timer.h"
 
-#include <dlfcn.h>
 #include <sys/mman.h>
 
 #include <utility>
@@ -15,12 +15,6 @@ using SignalAction = struct sigaction;
 
 constinit std::atomic<bool> signalTaken;
 SignalAction programsAction;
-
-#define WARPLINE_NEXT(name)                                                                                            \
-    [] {                                                                                                               \
-        static const auto next = reinterpret_cast<decltype(&::name)>(dlsym(RTLD_NEXT, #name));                         \
-        return next;                                                                                                   \
-    }()
 
 void onSignal(int number, siginfo_t* signal, void* context)
 {

@@ -2,11 +2,11 @@
 
 #include "collector/core/module_support.h"
 #include "collector/core/recorder.h"
+#include "collector/core/stand_in.h"
 #include "collector/journal/environment.h"
 #include "collector/values/memory.h"
 #include "include/warpline/check.h"
 
-#include <dlfcn.h>
 #include <unwind.h>
 
 #include <algorithm>
@@ -176,10 +176,9 @@ extern "C" {
 
 long fpathconf(int file, int what) noexcept // NOLINT(readability-inconsistent-declaration-parameter-name)
 {
-    static const auto next = reinterpret_cast<decltype(&::fpathconf)>(dlsym(RTLD_NEXT, "fpathconf"));
     const warpline_check_entry entry = checkFromProgram;
     return what == WARPLINE_CHECK_QUERY && collector::wants("values") ? reinterpret_cast<long>(entry)
-                                                                      : next(file, what);
+                                                                      : WARPLINE_NEXT(fpathconf)(file, what);
 }
 
 /// For the CUDA library, once a copy has arrived on the host.

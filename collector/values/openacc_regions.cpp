@@ -2,6 +2,7 @@
 // profiling interface would not do: on the host it names no data.
 #include "collector/core/module_support.h"
 #include "collector/core/recorder.h"
+#include "collector/core/stand_in.h"
 #include "collector/journal/environment.h"
 #include "collector/values/checks.h"
 #include "collector/values/kept_data.h"
@@ -15,7 +16,7 @@
 namespace warpline::values {
 namespace {
 
-using Word = std::uintptr_t;
+using collector::Word;
 
 struct SharedKeptData {
     std::mutex mutex;
@@ -83,17 +84,13 @@ void saveRegion(const void* body, const Clauses& clauses)
 } // namespace
 
 // The variable arguments are integers and pointers, so handing on more words than were given does no harm.
-#define MORE(type)                                                                                                     \
-    type a, type b, type c, type d, type e, type f, type g, type h, type i, type j, type k, type l, type m, type n,    \
-        type o, type p // NOLINT(bugprone-macro-parentheses)
-
 #pragma GCC visibility push(default)
 extern "C" {
 
 void GOACC_parallel_keyed(int flags, void* body, std::size_t count, char** addresses, std::size_t* sizes,
-                          unsigned short* kinds, MORE(Word))
+                          unsigned short* kinds, WORDS_16(Word))
 {
-    callRuntime<void>("GOACC_parallel_keyed", flags, body, count, addresses, sizes, kinds, MORE());
+    callRuntime<void>("GOACC_parallel_keyed", flags, body, count, addresses, sizes, kinds, WORDS_16());
     if (savesRegions())
         collector::quietly([&] { saveRegion(body, {count, addresses, sizes, kinds}); });
 }
@@ -111,17 +108,17 @@ void GOACC_data_end()
 }
 
 void GOACC_enter_data(int flags, std::size_t count, char** addresses, std::size_t* sizes, unsigned short* kinds,
-                      MORE(Word))
+                      WORDS_16(Word))
 {
     changeKeptData([&](KeptData& kept) { kept.enter({count, addresses, sizes, kinds}); });
-    callRuntime<void>("GOACC_enter_data", flags, count, addresses, sizes, kinds, MORE());
+    callRuntime<void>("GOACC_enter_data", flags, count, addresses, sizes, kinds, WORDS_16());
 }
 
 void GOACC_exit_data(int flags, std::size_t count, char** addresses, std::size_t* sizes, unsigned short* kinds,
-                     MORE(Word))
+                     WORDS_16(Word))
 {
     changeKeptData([&](KeptData& kept) { kept.exit({count, addresses, sizes, kinds}); });
-    callRuntime<void>("GOACC_exit_data", flags, count, addresses, sizes, kinds, MORE());
+    callRuntime<void>("GOACC_exit_data", flags, count, addresses, sizes, kinds, WORDS_16());
 }
 }
 #pragma GCC visibility pop

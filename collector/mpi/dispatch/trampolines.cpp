@@ -1,19 +1,17 @@
-// The MPI symbols that the program binds to. Every argument of these functions is an integer or a pointer, which
-// 64-bit Linux passes in a register or stack slot of its own, so they can be handed on without knowing their types.
+// The MPI symbols that the program binds to. Every argument of these functions is an integer or a pointer.
+#include "collector/core/stand_in.h"
 #include "collector/mpi/dispatch/program_mpi.h"
 
 #include <dlfcn.h>
 
 #include <atomic>
 #include <cerrno>
-#include <cstdint>
 
 namespace warpline::mpi {
 namespace {
 
-using Word = std::uintptr_t;
+using collector::Word;
 using Slot = std::atomic<void*>;
-static_assert(sizeof(Word) == 8);
 
 /// What a program gets that finds our symbols by probing and has no MPI. Only 0 means success in every MPI.
 constexpr int noMpiError = 16;
@@ -63,24 +61,6 @@ int askState(Slot& slot, const char* name, const void* caller, int* flag)
 }
 
 } // namespace
-
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define WORDS_0(type)
-#define WORDS_1(type) type a
-#define WORDS_2(type) WORDS_1(type), type b
-#define WORDS_3(type) WORDS_2(type), type c
-#define WORDS_4(type) WORDS_3(type), type d
-#define WORDS_5(type) WORDS_4(type), type e
-#define WORDS_6(type) WORDS_5(type), type f
-#define WORDS_7(type) WORDS_6(type), type g
-#define WORDS_8(type) WORDS_7(type), type h
-#define WORDS_9(type) WORDS_8(type), type i
-#define WORDS_10(type) WORDS_9(type), type j
-#define WORDS_11(type) WORDS_10(type), type k
-#define WORDS_12(type) WORDS_11(type), type l
-#define WORDS_13(type) WORDS_12(type), type m
-#define AFTER_COMMA(...) __VA_OPT__(, ) __VA_ARGS__
-// NOLINTEND(bugprone-macro-parentheses)
 
 #define TRAMPOLINE(symbol, entry, function, arity)                                                                     \
     extern "C" [[gnu::visibility("default")]] int symbol(WORDS_##arity(Word))                                          \
