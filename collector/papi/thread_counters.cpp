@@ -4,12 +4,12 @@
 #include "collector/core/stand_in.h"
 #include "collector/journal/counter_queries.h"
 #include "collector/journal/environment.h"
+#include "collector/papi/descriptor_watch.h"
 #include "collector/papi/papi_library.h"
 
 #include <dlfcn.h>
 #include <unistd.h>
 
-#include <cstdio>
 #include <cstdlib>
 #include <map>
 #include <utility>
@@ -37,17 +37,6 @@ struct EventSet {
 
 const Choice* choice = nullptr;
 __thread std::vector<EventSet>* eventSets;
-
-/// PAPI holds descriptors. Once the program has closed them, their numbers may be those of its own files.
-constinit std::atomic<bool> descriptorsLost;
-
-/// PAPI opens and closes descriptors itself.
-__thread bool insidePapi;
-
-struct PapiWork {
-    PapiWork() { insidePapi = true; }
-    ~PapiWork() { insidePapi = false; }
-};
 
 void noteAbsence(const std::string& what, const std::string& reason)
 {
@@ -159,6 +148,7 @@ void chooseCounters(Choice& chosen, const std::vector<std::string>& names)
         auto* chosen = new Choice;
         chooseCounters(*chosen, names);
         choice = chosen;
+        watchDescriptors();
     } catch (const std::exception& error) {
         noteAbsence("The counters of host threads were", error.what());
     }
@@ -167,58 +157,12 @@ void chooseCounters(Choice& chosen, const std::vector<std::string>& names)
         collector::addObserver(collector::ObserverPlace::Counters, {beginCounting, readCounters, endCounting});
 }
 
-bool isCounterDescriptor(int file)
-{
-    std::array<char, 32> path{};
-    std::array<char, 32> target{};
-    std::snprintf(path.data(), path.size(), "/proc/self/fd/%d", file);
-    return readlink(path.data(), target.data(), target.size() - 1) > 0
-        && std::string_view(target.data()) == "anon_inode:[perf_event]";
-}
-
-/// `file` is about to be closed, or all from it up.
-void checkClosing(int file, bool andLater)
-{
-    if (!choice || insidePapi || descriptorsLost || getpid() != choice->process)
-        return;
-    const auto isHit = [&] {
-        for (int next = file; next < (andLater ? file + 1024 : file + 1); ++next) {
-            if (isCounterDescriptor(next))
-                return true;
-        }
-        return false;
-    };
-    if (collector::quietly(isHit) && !descriptorsLost.exchange(true))
-        collector::note(journal::NoteKind::Unavailable, "The counters end early: the program closed PAPI's files.");
-}
-
 } // namespace
 
 #pragma GCC visibility push(default)
 extern "C" {
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
-int close(int file)
-{
-    const auto next = WARPLINE_NEXT(close);
-    checkClosing(file, false);
-    return next(file);
-}
-
-int dup2(int from, int to) noexcept
-{
-    const auto next = WARPLINE_NEXT(dup2);
-    checkClosing(to, false);
-    return next(from, to);
-}
-
-int dup3(int from, int to, int flags) noexcept
-{
-    const auto next = WARPLINE_NEXT(dup3);
-    checkClosing(to, false);
-    return next(from, to, flags);
-}
-
 /// For a library that the program loads later. A thread can run one set of events, so ours makes way.
 int PAPI_start(int set)
 {
@@ -229,23 +173,6 @@ int PAPI_start(int set)
     }
     return choice ? choice->papi.PAPI_start(set) : next ? next(set) : PAPI_ENOINIT;
 }
-
-#ifdef CLOSE_RANGE_CLOEXEC
-int close_range(unsigned first, unsigned last, int flags) noexcept
-{
-    const auto next = WARPLINE_NEXT(close_range);
-    if (!(flags & CLOSE_RANGE_CLOEXEC))
-        checkClosing(static_cast<int>(first), last > first);
-    return next(first, last, flags);
-}
-
-void closefrom(int first) noexcept
-{
-    const auto next = WARPLINE_NEXT(closefrom);
-    checkClosing(first, true);
-    next(first);
-}
-#endif
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 }
 #pragma GCC visibility pop
