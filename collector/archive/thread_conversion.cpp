@@ -1,6 +1,7 @@
 #include "collector/archive/thread_conversion.h"
 
 #include "collector/archive/call_stack.h"
+#include "collector/journal/mpi_records.h"
 
 #include <utility>
 
@@ -177,7 +178,7 @@ private:
         } else if (kind == ThreadCreate::kind && m_in.creations.contains(record.head().id)) {
             m_writer.check(OTF2_EvtWriter_ThreadCreate(m_stream.out(), nullptr, m_stream.stamp(time), m_in.contingent,
                                                        record.head().id));
-        } else if (kind >= 64) {
+        } else if (kind >= firstMpiKind) {
             m_in.shared.mpi.write(m_in.processNumber, record, m_stream.out(), m_stream.stamp(time));
         }
     }

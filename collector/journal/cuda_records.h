@@ -7,7 +7,6 @@
 namespace warpline::journal {
 
 inline constexpr Kind firstCudaKind = 128;
-inline constexpr Kind lastCudaKind = 191;
 
 /// For a device, stream or event that is not known or does not apply.
 inline constexpr std::uint32_t noCudaId = UINT32_MAX;

@@ -46,8 +46,6 @@ struct Head {
     constexpr std::size_t bytes() const { return std::size_t{tag >> 8} * 8; }
 };
 
-inline constexpr std::size_t longestRecord = (std::size_t{1} << 27) - 8;
-
 /// The head of a record of type R that `tailBytes` follow.
 template <class R, class Id = std::uint32_t>
 constexpr Head headOf(Id id = {}, std::size_t tailBytes = 0)

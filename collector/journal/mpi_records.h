@@ -7,7 +7,6 @@
 namespace warpline::journal {
 
 inline constexpr Kind firstMpiKind = 64;
-inline constexpr Kind lastMpiKind = 127;
 
 /// A wildcard source or tag.
 inline constexpr std::int32_t mpiAny = -1;
