@@ -318,6 +318,21 @@ private slots:
         QCOMPARE(csvOf("io"), "file,share_percent,total_ns,count,bytes,bytes_per_s,mean_ns|");
     }
 
+    void csvTakesAnyNumberOfColumns()
+    {
+        const auto table = std::make_shared<SummaryTable>(m_state->trace(), m_state->scope());
+        table->columns.push_back({"name", "Name"});
+        table->rows.emplace_back().cells.push_back({std::string_view("row"), "row"});
+        for (std::uint64_t i = 1; i <= 40; ++i) {
+            table->columns.push_back({table->keep("counter" + std::to_string(i)), "Counter", ColumnKind::Count});
+            table->rows.front().cells.push_back({i});
+        }
+        table->finish("counter1");
+        std::ostringstream out;
+        writeTableAsCsv(out, sortTable(table, {}));
+        QVERIFY(QString::fromStdString(out.str()).trimmed().endsWith(",38,39,40"));
+    }
+
     void aRowLeadsToItsLongestInstance()
     {
         showChart("kernels");

@@ -7,30 +7,6 @@
 
 namespace warpline {
 
-namespace {
-
-constexpr std::size_t mostCsvColumns = 24;
-
-template <std::size_t... Place>
-void handCellsTo(const RowSink& sink, const std::vector<Cell>& cells, std::index_sequence<Place...> /*places*/)
-{
-    sink({cells[Place]...});
-}
-
-/// A sink takes an initializer_list, whose length only the compiler can choose.
-template <std::size_t Count = 1>
-void handRowTo(const RowSink& sink, const std::vector<Cell>& cells)
-{
-    if (cells.size() == Count)
-        handCellsTo(sink, cells, std::make_index_sequence<Count>());
-    else if constexpr (Count < mostCsvColumns)
-        handRowTo<Count + 1>(sink, cells);
-    else
-        throw Error("The table has too many columns for CSV");
-}
-
-} // namespace
-
 bool ascendsByDefault(const TableColumn& column)
 {
     return column.kind == ColumnKind::Label;
@@ -85,7 +61,7 @@ void writeTableAsCsv(std::ostream& out, const SortedTable& sorted)
         for (const std::size_t row : sorted.order) {
             for (std::size_t i = 0; i < columns.size(); ++i)
                 cells[i] = sorted.table->valueAt(row, *columns[i]);
-            handRowTo(sink, cells);
+            sink(cells);
         }
     });
 }
