@@ -176,6 +176,20 @@ private slots:
         QCOMPARE(textsUnder("Name").front(), "main");
     }
 
+    void aFigureWarnsOfASortColumnThatItsTableLacks()
+    {
+        const auto warningFor = [this](const std::string& rows, const std::string& column) {
+            ChartOptions options;
+            options.values = {{"by", rows}, {"sort", column}};
+            return findChart("functions").makeFigure(m_state->scene(), m_state->scope(), options, {}).warning;
+        };
+        QVERIFY(warningFor("function", "").empty());
+        QVERIFY(warningFor("function", "name").empty());
+        QCOMPARE(QString::fromStdString(warningFor("group", "name")),
+                 "sort cannot be 'name', so the table is sorted by exclusive_ns. "
+                 "Choose one of: group, exclusive_ns, inclusive_ns, calls.");
+    }
+
     void theMenuChoosesRowsAndMeasure()
     {
         showChart("functions");

@@ -15,6 +15,7 @@ struct Figure {
 
     /// Paints all of the chart into the rectangle, and returns a note to stand beside the title.
     std::function<QString(QPainter&, const QRect&)> paint;
+    std::string warning; ///< For the user, if an option does not fit what the queries found and was passed over.
 };
 
 /// Runs queries, on any thread.

@@ -1,11 +1,23 @@
 #include "views/tables/sorted_table.h"
 
 #include "model/export/table_writer.h"
+#include "views/charts/option_rules.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
 
 namespace warpline {
+
+namespace {
+
+bool canSortBy(const TableColumn& column)
+{
+    return column.kind != ColumnKind::Bar && column.expendable != neverShown;
+}
+
+} // namespace
 
 bool ascendsByDefault(const TableColumn& column)
 {
@@ -16,9 +28,8 @@ SortedTable sortTable(std::shared_ptr<const SummaryTable> table, const ChartOpti
 {
     const std::vector<TableColumn>& columns = table->columns;
     const std::string key = options.get("sort", std::string(table->sortKey));
-    auto column = std::ranges::find_if(columns, [&](const TableColumn& candidate) {
-        return candidate.key == key && candidate.kind != ColumnKind::Bar && candidate.expendable != neverShown;
-    });
+    auto column = std::ranges::find_if(
+        columns, [&](const TableColumn& candidate) { return candidate.key == key && canSortBy(candidate); });
     // An order that was chosen for a column which this table lacks does not carry over to another.
     const std::string order = column == columns.end() ? "" : options.get("order");
     if (column == columns.end())
@@ -44,6 +55,21 @@ SortedTable sortTable(std::shared_ptr<const SummaryTable> table, const ChartOpti
     });
     sorted.table = std::move(table);
     return sorted;
+}
+
+std::string sortWarning(const SortedTable& sorted, const ChartOptions& options)
+{
+    const std::string wanted = options.get("sort");
+    const std::string_view taken = sorted.table->columns[sorted.column].key;
+    if (wanted.empty() || wanted == taken)
+        return {};
+    std::vector<std::string> keys;
+    for (const TableColumn& column : sorted.table->columns) {
+        if (canSortBy(column))
+            keys.emplace_back(column.key);
+    }
+    return fmt::format("sort cannot be '{}', so the table is sorted by {}. {}", wanted, taken,
+                       offerOf(std::move(keys)));
 }
 
 void writeTableAsCsv(std::ostream& out, const SortedTable& sorted)

@@ -20,6 +20,9 @@ bool ascendsByDefault(const TableColumn& column);
 
 SortedTable sortTable(std::shared_ptr<const SummaryTable> table, const ChartOptions& options);
 
+/// Empty unless the option `sort` names no column on screen. Then it lists those that there are.
+std::string sortWarning(const SortedTable& sorted, const ChartOptions& options);
+
 /// Every row, and every column but a histogram.
 void writeTableAsCsv(std::ostream& out, const SortedTable& sorted);
 

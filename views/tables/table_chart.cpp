@@ -36,7 +36,10 @@ Panel* createTablePanel(TableFiller fill, ViewState& state)
 Figure makeTableFigure(TableFiller fill, const Scene& scene, const Scope& scope, const ChartOptions& options,
                        const std::stop_token& stop)
 {
-    return tableFigure(scene, sortTable(makeTable(fill, scene.trace, scope, options, stop), options));
+    const SortedTable sorted = sortTable(makeTable(fill, scene.trace, scope, options, stop), options);
+    Figure figure = tableFigure(scene, sorted);
+    figure.warning = sortWarning(sorted, options);
+    return figure;
 }
 
 void writeFilledTable(TableFiller fill, std::ostream& out, const Trace& trace, const Scope& scope,
