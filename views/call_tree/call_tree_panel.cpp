@@ -118,7 +118,7 @@ void CallTreePanel::foldAll(bool open)
     TreeFolds folds({});
     folds.open.insert(rootKeyOf(treeViewOf(options())));
     ChartOptions next = options();
-    next.values["expand-all"] = open ? "on" : "";
+    next.set("expand-all", open ? "on" : "");
     setOptions(folds.storedIn(next));
 }
 

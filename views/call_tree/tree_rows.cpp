@@ -1,7 +1,6 @@
 #include "views/call_tree/tree_rows.h"
 
-#include "views/tables/table_chart.h"
-
+#include <QByteArrayList>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -118,9 +117,8 @@ void TreeFolds::set(PathKey key, bool isOpen)
 
 ChartOptions TreeFolds::storedIn(ChartOptions options) const
 {
-    options.values["open"] = fmt::format("{:x}", fmt::join(open, ","));
-    options.values["closed"] = fmt::format("{:x}", fmt::join(closed, ","));
-    std::erase_if(options.values, [](const auto& entry) { return entry.second.empty(); });
+    options.set("open", fmt::format("{:x}", fmt::join(open, ",")));
+    options.set("closed", fmt::format("{:x}", fmt::join(closed, ",")));
     return options;
 }
 

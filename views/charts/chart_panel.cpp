@@ -32,8 +32,7 @@ void addChoiceMenu(Panel* panel, const OptionSpec& spec)
         group->addAction(menu->addAction(withoutMnemonics(choice.label), panel, choose))->setCheckable(true);
     }
     const auto show = [panel, group, spec] {
-        const auto found = std::ranges::find(spec.choices, panel->options().get(spec.key), &OptionChoice::value);
-        group->actions().at(found == spec.choices.end() ? 0 : found - spec.choices.begin())->setChecked(true);
+        group->actions().at(static_cast<qsizetype>(chosenPlace(spec, panel->options())))->setChecked(true);
     };
     show();
     QObject::connect(panel, &Panel::optionsChanged, group, show);

@@ -4,6 +4,7 @@
 
 #include <QKeySequence>
 
+#include <algorithm>
 #include <map>
 #include <string>
 #include <vector>
@@ -22,6 +23,15 @@ public:
     }
 
     bool isOn(const std::string& key, bool otherwise) const { return get(key, otherwise ? "on" : "off") == "on"; }
+    /// An empty value stands for the default.
+    void set(const std::string& key, const std::string& value)
+    {
+        if (value.empty())
+            values.erase(key);
+        else
+            values[key] = value;
+    }
+
     bool operator==(const ChartOptions&) const = default;
 
     std::map<std::string, std::string> values;
@@ -47,5 +57,12 @@ struct OptionSpec {
     QKeySequence shortcut; ///< Of a switch.
     std::string (*rule)(const Trace&, const std::string&) = nullptr; ///< Of text: one of charts/option_rules.h.
 };
+
+/// The place of the value that `options` choose for `spec`, or else zero.
+inline std::size_t chosenPlace(const OptionSpec& spec, const ChartOptions& options)
+{
+    const auto found = std::ranges::find(spec.choices, options.get(spec.key), &OptionChoice::value);
+    return found == spec.choices.end() ? 0 : found - spec.choices.begin();
+}
 
 } // namespace warpline

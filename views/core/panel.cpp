@@ -37,10 +37,7 @@ void Panel::setOptions(const ChartOptions& options)
 void Panel::setOption(const std::string& key, const std::string& value)
 {
     ChartOptions next = m_options;
-    if (value.empty())
-        next.values.erase(key);
-    else
-        next.values[key] = value;
+    next.set(key, value);
     setOptions(next);
 }
 

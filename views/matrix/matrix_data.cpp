@@ -2,7 +2,6 @@
 
 #include "model/report/units.h"
 #include "views/core/text.h"
-#include "views/tables/table_chart.h"
 
 #include <algorithm>
 #include <cmath>

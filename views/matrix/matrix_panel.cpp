@@ -198,9 +198,8 @@ void MatrixPanel::zoomAround(double factor, QPointF share)
 void MatrixPanel::showBlock(const std::string& senders, const std::string& receivers)
 {
     ChartOptions next = options();
-    next.values["senders"] = senders;
-    next.values["receivers"] = receivers;
-    std::erase_if(next.values, [](const auto& entry) { return entry.second.empty(); });
+    next.set("senders", senders);
+    next.set("receivers", receivers);
     setOptions(next);
 }
 

@@ -1,7 +1,6 @@
 #include "views/profiles/canvas_panel.h"
 
 #include "views/core/text.h"
-#include "views/tables/table_chart.h"
 
 #include <QCoreApplication>
 #include <QMouseEvent>

@@ -3,7 +3,6 @@
 #include "model/report/units.h"
 #include "views/core/panel.h"
 #include "views/core/text.h"
-#include "views/tables/table_chart.h"
 
 #include <QPainter>
 

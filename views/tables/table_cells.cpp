@@ -1,7 +1,7 @@
 #include "views/tables/table_cells.h"
 
 #include "views/core/text.h"
-#include "views/tables/table_chart.h"
+#include "views/core/view_state.h"
 
 #include <array>
 #include <bit>

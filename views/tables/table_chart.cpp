@@ -3,8 +3,6 @@
 #include "views/tables/table_painter.h"
 #include "views/tables/table_panel.h"
 
-#include <algorithm>
-
 namespace warpline {
 
 std::shared_ptr<const SummaryTable> makeTable(TableFiller fill, const Trace& trace, const Scope& scope,
@@ -13,12 +11,6 @@ std::shared_ptr<const SummaryTable> makeTable(TableFiller fill, const Trace& tra
     auto table = std::make_shared<SummaryTable>(trace, scope);
     fill(*table, options, stop);
     return table;
-}
-
-std::size_t chosenPlace(const OptionSpec& spec, const ChartOptions& options)
-{
-    const auto found = std::ranges::find(spec.choices, options.get(spec.key), &OptionChoice::value);
-    return found == spec.choices.end() ? 0 : found - spec.choices.begin();
 }
 
 std::vector<OptionSpec> withSortOptions(std::vector<OptionSpec> own)

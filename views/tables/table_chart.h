@@ -12,9 +12,6 @@ using TableFiller = void (*)(SummaryTable&, const ChartOptions&, const std::stop
 std::shared_ptr<const SummaryTable> makeTable(TableFiller fill, const Trace& trace, const Scope& scope,
                                               const ChartOptions& options, const std::stop_token& stop);
 
-/// The place of the value that `options` choose for `spec`, or else zero.
-std::size_t chosenPlace(const OptionSpec& spec, const ChartOptions& options);
-
 /// `own`, and those that every table has.
 std::vector<OptionSpec> withSortOptions(std::vector<OptionSpec> own);
 

@@ -59,12 +59,11 @@ RowOptions readRowOptions(const ChartOptions& options)
 ChartOptions withRowOptions(ChartOptions options, const RowOptions& rows)
 {
     for (const auto& [key, field] : rowListKeys)
-        options.values[key] = joinRowNames(rows.*field);
+        options.set(key, joinRowNames(rows.*field));
     for (const auto& [key, field] : rowTextKeys)
-        options.values[key] = rows.*field;
+        options.set(key, rows.*field);
     for (const auto& [key, field] : rowSwitchKeys)
-        options.values[key] = rows.*field ? "on" : "";
-    std::erase_if(options.values, [](const auto& entry) { return entry.second.empty(); });
+        options.set(key, rows.*field ? "on" : "");
     return options;
 }
 
