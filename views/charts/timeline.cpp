@@ -2,6 +2,7 @@
 #include "model/query/functions.h"
 #include "views/charts/chart.h"
 #include "views/core/ruler.h"
+#include "views/time_charts/time_picture.h"
 #include "views/timeline/frame_painter.h"
 #include "views/timeline/row_labels.h"
 #include "views/timeline/timeline_panel.h"
@@ -23,22 +24,20 @@ QString paintWholeTimeline(QPainter& painter, const Scene& scene, TimelineView v
         paintEmptyReason(painter, scene, area, view.layout->emptyReason());
         return {};
     }
-    const int gutter = std::min(gutterWidth(scene), area.width() / 3);
-    const QRect plot = area.adjusted(gutter, std::min(rulerHeight(scene), area.height() - 1), 0, 0);
-    view.size = plot.size();
-    // A vector picture will be enlarged, so it gets finer boxes.
-    view.scale = dynamic_cast<QImage*>(painter.device()) ? painter.device()->devicePixelRatio() : 2;
+    const FigurePlot plot(painter, scene, area);
+    view.size = plot.rect.size();
+    view.scale = plot.scale;
     view.sizeRows(scene.line(), true, 4.0 * scene.line());
     const TimelineFrame frame = queryFrame(scene.trace, view, stop);
 
-    paintRuler(painter, scene, {view.scope.range, static_cast<double>(plot.left()), view.axis().width}, area.top());
-    paintMessageDensity(painter, scene, frame, plot.left(), plot.top());
+    paintRuler(painter, scene, plot.axis(view.scope.range), area.top());
+    paintMessageDensity(painter, scene, frame, plot.rect.left(), plot.rect.top());
     painter.save();
-    painter.translate(plot.topLeft());
+    painter.translate(plot.rect.topLeft());
     paintFrame(painter, scene, frame);
-    paintRowLabels(painter, scene, view, gutter);
+    paintRowLabels(painter, scene, view, plot.gutter);
     painter.restore();
-    paintEmptyReason(painter, scene, plot, frame.emptyReason());
+    paintEmptyReason(painter, scene, plot.rect, frame.emptyReason());
     return frame.note();
 }
 

@@ -73,23 +73,28 @@ void TimePicture::leadToCallAt(TimeHit& hit, LaneId lane, Nanoseconds time) cons
     hit.target = call->id;
 }
 
+FigurePlot::FigurePlot(const QPainter& painter, const Scene& scene, const QRect& area)
+    : gutter(std::min(gutterWidth(scene), area.width() / 3))
+    , rect(area.adjusted(gutter, std::min(rulerHeight(scene), area.height() - 1), 0, 0))
+    // A vector picture will be enlarged, so it gets finer pixels.
+    , scale(dynamic_cast<QImage*>(painter.device()) ? painter.device()->devicePixelRatio() : 2)
+{
+}
+
 Figure timeFigure(TimePictureMaker make, const Scene& scene, const Scope& scope, const ChartOptions& options,
                   const std::stop_token& stop, int plotHeight)
 {
     const auto paint = [=](QPainter& painter, const QRect& area) {
-        const int gutter = std::min(gutterWidth(scene), area.width() / 3);
-        const QRect plot = area.adjusted(gutter, std::min(rulerHeight(scene), area.height() - 1), 0, 0);
-        // A vector picture will be enlarged, so it gets finer pixels.
-        const double scale = dynamic_cast<QImage*>(painter.device()) ? painter.device()->devicePixelRatio() : 2;
-        const TimePicturePointer picture = make(scene, {scope, plot.size(), gutter, scale, 0, true}, options, stop);
-        paintRuler(painter, scene, {scope.range, static_cast<double>(plot.left()), picture->view.axis().width},
-                   area.top());
+        const FigurePlot plot(painter, scene, area);
+        const TimePicturePointer picture
+            = make(scene, {scope, plot.rect.size(), plot.gutter, plot.scale, 0, true}, options, stop);
+        paintRuler(painter, scene, plot.axis(scope.range), area.top());
         if (!picture->emptyReason.isEmpty()) {
-            paintEmptyReason(painter, scene, plot, picture->emptyReason);
+            paintEmptyReason(painter, scene, plot.rect, picture->emptyReason);
             return picture->note;
         }
         painter.save();
-        painter.translate(plot.topLeft());
+        painter.translate(plot.rect.topLeft());
         picture->paintWithGrid(painter);
         picture->paintLabels(painter);
         painter.restore();

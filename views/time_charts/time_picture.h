@@ -75,6 +75,20 @@ using TimePicturePointer = std::shared_ptr<const TimePicture>;
 using TimePictureMaker
     = TimePicturePointer (*)(const Scene&, const TimeView&, const ChartOptions&, const std::stop_token&);
 
+/// Where an exported chart with a time axis has its plot: right of the gutter and under the ruler.
+struct FigurePlot {
+    FigurePlot(const QPainter& painter, const Scene& scene, const QRect& area);
+
+    TimeAxis axis(TimeRange range) const
+    {
+        return {range, static_cast<double>(rect.left()), static_cast<double>(rect.width())};
+    }
+
+    int gutter;
+    QRect rect;
+    double scale; ///< Device pixels in a logical one.
+};
+
 /// The ruler, and a picture under it that suits `plotHeight`.
 Figure timeFigure(TimePictureMaker make, const Scene& scene, const Scope& scope, const ChartOptions& options,
                   const std::stop_token& stop, int plotHeight);
