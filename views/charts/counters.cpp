@@ -19,12 +19,9 @@ public:
     explicit CountersPanel(ViewState& state)
         : TimePanel(state, makeCounterPicture)
     {
-        const auto addQuery = [this](const QString& text, void (CountersPanel::*open)()) {
-            return addAction(text, this, [this, open] { this->state().attempt([&] { (this->*open)(); }); });
-        };
-        setCornerButton("Counters", addQuery("Choose Counters…", &CountersPanel::chooseCounters));
-        addQuery("Choose Location…", &CountersPanel::chooseLocation);
-        addQuery("Derived Counter…", &CountersPanel::editExpression);
+        setCornerButton("Counters", addQueryAction("Choose Counters…", [this] { chooseCounters(); }));
+        addQueryAction("Choose Location…", [this] { chooseLocation(); });
+        addQueryAction("Derived Counter…", [this] { editExpression(); });
     }
 
 private:

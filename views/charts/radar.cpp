@@ -19,11 +19,8 @@ public:
     explicit RadarPanel(ViewState& state)
         : TimePanel(state, makeRadarPicture)
     {
-        const auto addQuery = [this](const QString& text, void (RadarPanel::*open)()) {
-            return addAction(text, this, [this, open] { this->state().attempt([&] { (this->*open)(); }); });
-        };
-        setCornerButton("Counter", addQuery("Choose Counter…", &RadarPanel::chooseCounter));
-        addQuery("Derived Counter…", &RadarPanel::editExpression);
+        setCornerButton("Counter", addQueryAction("Choose Counter…", [this] { chooseCounter(); }));
+        addQueryAction("Derived Counter…", [this] { editExpression(); });
     }
 
 private:

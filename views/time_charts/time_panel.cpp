@@ -56,6 +56,11 @@ QSize TimePanel::minimumSizeHint() const
     return {m_gutter + 12 * scene().line(), rulerHeight(scene()) + 3 * scene().line()};
 }
 
+QAction* TimePanel::addQueryAction(const QString& text, const std::function<void()>& run)
+{
+    return addAction(text, this, [this, run] { state().attempt(run); });
+}
+
 void TimePanel::setCornerButton(const QString& text, QAction* action)
 {
     const int line = scene().line();

@@ -28,6 +28,9 @@ protected:
     /// The groups to explain under the plot.
     virtual std::vector<Group> legendGroups() const { return {}; }
 
+    /// An action that runs quick queries, and reports it if they fail.
+    QAction* addQueryAction(const QString& text, const std::function<void()>& run);
+
     /// Puts a button for `action` at the head of the gutter.
     void setCornerButton(const QString& text, QAction* action);
 
