@@ -210,14 +210,9 @@ QString reportSection(const PageTable& listing, const Trace& trace, const Scope&
     return html;
 }
 
-} // namespace
-} // namespace findings_page
-
-QString findingsPageHtml(const Trace& trace, const Scope& scope, const std::stop_token& stop)
+QString pageHtml(const Trace& trace, const Scope& scope, const std::stop_token& stop)
 {
-    using findings_page::escaped;
-    using findings_page::paragraph;
-    static const std::vector<findings_page::PageTable> listings{
+    static const std::vector<PageTable> listings{
         {"functions", "Functions", {"name", "group", "calls", "inclusive_ns", "exclusive_ns"}},
         {"kernels", "Kernels", {"name", "calls", "mean_ns", "max_ns", "total_ns"}},
         {"waits", "Wait states", {"pattern", "rank", "count", "wait_ns"}},
@@ -240,27 +235,30 @@ QString findingsPageHtml(const Trace& trace, const Scope& scope, const std::stop
     for (const FilterPart& part : describeFilter(definitions, scope.filter))
         facts << displayText(part.text);
 
-    const QString title = "Warpline report: " + escaped(definitions.title, findings_page::longestCell);
-    QString html = QString(findings_page::head) + findings_page::browserStyle
+    const QString title = "Warpline report: " + escaped(definitions.title, longestCell);
+    QString html = QString(head) + browserStyle
         + ("<title>" + title + "</title></head>\n<body>\n<h1>" + title + "</h1>\n")
         + paragraph(facts.join(" · ").toHtmlEscaped(), "note") + paragraph(escaped(phasesText(definitions, diagnosis)))
-        + findings_page::findingsSection(trace, scope, diagnosis, stop);
+        + findingsSection(trace, scope, diagnosis, stop);
     // In a short run, start-up drowns all else in the picture and in the efficiencies.
     const Nanoseconds steady = diagnosis.steady.length();
     if (steady > Nanoseconds{} && steady < diagnosis.range.length() / 10 * 9) {
         const Scope part{diagnosis.steady, scope.filter};
-        html += "<h2>The steady state</h2>\n" + findings_page::timelinePicture(trace, part, stop)
-            + findings_page::efficiencySection("Efficiencies of the steady state", trace, part, stop);
+        html += "<h2>The steady state</h2>\n" + timelinePicture(trace, part, stop)
+            + efficiencySection("Efficiencies of the steady state", trace, part, stop);
     }
-    html += "<h2>Timeline</h2>\n" + findings_page::timelinePicture(trace, scope, stop)
+    html += "<h2>Timeline</h2>\n" + timelinePicture(trace, scope, stop)
         + paragraph("Hatching marks waiting for another rank. The tables below cover all of this time, including any "
                     "start-up and wind-down.",
                     "note")
-        + findings_page::efficiencySection("Efficiencies", trace, scope, stop);
-    for (const findings_page::PageTable& listing : listings)
-        html += findings_page::reportSection(listing, trace, scope, stop);
+        + efficiencySection("Efficiencies", trace, scope, stop);
+    for (const PageTable& listing : listings)
+        html += reportSection(listing, trace, scope, stop);
     return html + "</body></html>\n";
 }
+
+} // namespace
+} // namespace findings_page
 
 void writeFindingsPage(const std::filesystem::path& path, const Trace& trace, const Scope& scope,
                        const std::stop_token& stop)
@@ -268,7 +266,7 @@ void writeFindingsPage(const std::filesystem::path& path, const Trace& trace, co
     const QString extension = QString::fromStdString(path.extension().string()).toLower();
     if (extension != ".html" && extension != ".htm" && extension != ".pdf")
         throw Error("Cannot write " + path.string() + ": the name must end in .html or .pdf.");
-    QString html = findingsPageHtml(trace, scope, stop);
+    QString html = findings_page::pageHtml(trace, scope, stop);
     const QByteArray bytes = extension == ".pdf" ? pagedPdf(html.remove(findings_page::browserStyle)) : html.toUtf8();
     throwIfStopped(stop);
     writeFile(path, [&](std::ostream& out) { out.write(bytes.constData(), bytes.size()); });

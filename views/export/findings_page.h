@@ -4,14 +4,10 @@
 #include "model/query/scope.h"
 #include "model/query/trace.h"
 
-#include <QString>
-
 namespace warpline {
 
-/// It has no scripts and refers to nothing outside itself. Runs queries, and may be called on any thread.
-QString findingsPageHtml(const Trace& trace, const Scope& scope, const std::stop_token& stop = {});
-
-/// HTML or PDF, as the name ends. Throws Error, and then leaves no file behind.
+/// HTML or PDF, as the name ends. Throws Error, and then leaves no file behind. The page has no scripts and refers to
+/// nothing outside itself. Runs queries, and may be called on any thread.
 void writeFindingsPage(const std::filesystem::path& path, const Trace& trace, const Scope& scope,
                        const std::stop_token& stop = {});
 
