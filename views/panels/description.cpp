@@ -2,6 +2,7 @@
 
 #include "model/report/units.h"
 #include "views/core/text.h"
+#include "views/panels/source_file.h"
 
 namespace warpline {
 
@@ -104,8 +105,7 @@ Description describe(const Definitions& definitions, const CallDetails& details)
         describeOperation(lines, *details.operation);
     for (const Fact& fact : details.facts)
         lines.push_back({displayText(fact.name, 60), displayText(fact.value)});
-    // Score-P puts a word such as "MPI" or "CUDA_KERNEL" where it knows no file.
-    if (function.line > 0 || function.file.find_first_of("./") != std::string::npos) {
+    if (namesSourceFile(function)) {
         const QString line = function.line > 0 ? ":" + QString::number(function.line) : QString();
         lines.push_back({"Source", displayText(function.file) + line});
     }
