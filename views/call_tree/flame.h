@@ -2,11 +2,6 @@
 #pragma once
 
 #include "views/call_tree/tree_rows.h"
-#include "views/core/theme.h"
-
-#include <QRect>
-
-class QPainter;
 
 namespace warpline {
 
@@ -35,26 +30,5 @@ CallPath pathOfNode(const CallTree& tree, std::uint32_t node);
 
 /// As the option `focus` has it.
 std::string joinedPathNames(const Definitions& definitions, const CallPath& path);
-
-class FlameLayout {
-public:
-    FlameLayout(const Scene& scene, const CallTree& tree, const Flame& flame, const QRect& area, int firstRow);
-
-    static int rowHeight(const Scene& scene) { return scene.line() * 5 / 4; }
-    int visibleRows() const { return m_area.height() / rowHeight(m_scene); }
-    QRect boxRect(int row, const FlameBox& box) const;
-    const FlameBox* boxAt(QPoint position) const;
-    QString labelOf(const FlameBox& box) const;
-    void paint(QPainter& painter, std::optional<PathKey> marked = {}) const;
-
-private:
-    void paintBox(QPainter& painter, const FlameBox& box, const QRect& rect) const;
-
-    const Scene& m_scene;
-    const CallTree& m_tree;
-    const Flame& m_flame;
-    QRect m_area;
-    int m_firstRow;
-};
 
 } // namespace warpline

@@ -1,7 +1,7 @@
 // All that the call tree chart paints, for its panel and its exports alike.
 #pragma once
 
-#include "views/call_tree/flame.h"
+#include "views/call_tree/flame_layout.h"
 #include "views/call_tree/tree_layout.h"
 
 namespace warpline {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "views/profiles/canvas_panel.h"
-#include "views/profiles/profile_bars.h"
+#include "views/profiles/profile_layout.h"
 
 namespace warpline {
 
