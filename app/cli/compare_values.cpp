@@ -1,9 +1,9 @@
 #include "app/cli/compare_values.h"
 
-#include "collector/launch/system.h"
 #include "model/export/output_file.h"
 #include "model/query/trace_files.h"
 #include "model/trace/child_process.h"
+#include "model/trace/environment.h"
 #include "model/values/check_calls.h"
 #include "model/values/value_reader.h"
 #include "model/values/value_report.h"
@@ -196,7 +196,7 @@ int runOpenAccComparison(const std::vector<std::string>& command, const ValueOpt
     const std::filesystem::path folder
         = output.file.empty() ? newValueFolder(command.at(0)) : std::filesystem::path(output.file);
     const std::array<std::string, 2> runs{folder / "cpu", folder / "gpu"};
-    const std::string chosen = launch::variable("ACC_DEVICE_TYPE");
+    const std::string chosen = environmentValue("ACC_DEVICE_TYPE");
     const std::array<std::string, 2> devices{"host", chosen.empty() || chosen == "host" ? "nvidia" : chosen};
     std::cerr << printable(fmt::format("warpline: Comparing ACC_DEVICE_TYPE={} ({}) with ACC_DEVICE_TYPE={} ({}).",
                                        devices[0], runs[0], devices[1], runs[1]))

@@ -8,6 +8,7 @@
 #include "collector/launch/interfaces.h"
 #include "collector/launch/job.h"
 #include "collector/launch/system.h"
+#include "model/trace/environment.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

@@ -4,6 +4,7 @@
 #include "model/remote/address.h"
 #include "model/remote/relay.h"
 #include "model/remote/server.h"
+#include "model/trace/environment.h"
 
 #include <fmt/core.h>
 
@@ -34,7 +35,7 @@ void execRankOfServer(const remote::ServeRequest& request)
     for (const Launcher& launcher :
          {Launcher{"OMPI_COMM_WORLD_SIZE", {"openmpi"}}, Launcher{"PMI_SIZE", {"mpich", "openmpi"}},
           Launcher{"SLURM_STEP_NUM_TASKS", {"openmpi", "mpich"}}}) {
-        const std::string ranks = remote::settingOr(launcher.variable, "");
+        const std::string ranks = environmentValue(launcher.variable);
         if (ranks.empty())
             continue;
         if (ranks == "1")
@@ -42,12 +43,12 @@ void execRankOfServer(const remote::ServeRequest& request)
         std::vector<std::string> arguments = remote::serverArguments(request);
         arguments.insert(arguments.begin(), ranks);
         for (const std::string& mpi : launcher.mpis) {
-            const std::string program = "warpline-server-" + remote::settingOr("WARPLINE_MPI", mpi);
-            if (exists(installationRoot() / "bin" / program))
+            const std::string program = "warpline-server-" + environmentValue("WARPLINE_MPI", mpi);
+            if (exists(installedProgram(program)))
                 execBeside(program, arguments, "A server of several ranks needs its MPI's libraries.");
         }
         throw Error(fmt::format("This Warpline was built without the MPI \"{}\", so it can only serve as one process.",
-                                remote::settingOr("WARPLINE_MPI", launcher.mpis.front())));
+                                environmentValue("WARPLINE_MPI", launcher.mpis.front())));
     }
 }
 

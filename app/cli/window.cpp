@@ -2,6 +2,7 @@
 
 #include "app/options/options.h"
 #include "model/remote/address.h"
+#include "model/trace/environment.h"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -14,7 +15,7 @@ namespace {
 void requireDisplay()
 {
     // Qt would abort, with advice about its plug-ins.
-    const auto isSet = [](const char* name) { return std::getenv(name) && *std::getenv(name); };
+    const auto isSet = [](const char* name) { return !environmentValue(name).empty(); };
     if (std::ranges::none_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, isSet))
         throw Error("There is no display for the window. `warpline render` and `warpline stats` work without one.");
 }
@@ -23,7 +24,7 @@ void requireDisplay()
 
 void execBeside(const std::string& name, std::vector<std::string> arguments, std::string_view need)
 {
-    std::string program = installationRoot() / "bin" / name;
+    std::string program = installedProgram(name);
     std::vector<char*> pointers{program.data()};
     for (std::string& argument : arguments)
         pointers.push_back(argument.data());

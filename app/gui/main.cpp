@@ -9,6 +9,7 @@
 #include "app/options/options.h"
 #include "collector/archive/journal_importer.h"
 #include "model/remote/address.h"
+#include "model/trace/environment.h"
 
 #include <QApplication>
 #include <dlfcn.h>

@@ -1,5 +1,7 @@
 #include "app/options/options.h"
 
+#include "model/trace/environment.h"
+
 namespace warpline {
 
 namespace {
@@ -43,11 +45,6 @@ RenderRequest parseRenderArguments(const std::vector<std::string>& arguments)
     for (std::size_t i = 0; i < pairs.size(); i += 2)
         (pairs[i] == "--option" ? request.options : request.scope[pairs[i]]).push_back(pairs[i + 1]);
     return request;
-}
-
-std::filesystem::path installationRoot()
-{
-    return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
 }
 
 std::filesystem::path exampleTrace()

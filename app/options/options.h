@@ -49,9 +49,6 @@ void outliveFileSizeLimit();
 /// Returns what `command` returns. If it throws, prints the error and returns 2.
 int runCommand(const std::function<int()>& command);
 
-/// The folder that holds `bin` and `share`, wherever the installation has been moved to.
-std::filesystem::path installationRoot();
-
 /// The folder of the bundled example trace.
 std::filesystem::path exampleTrace();
 

@@ -1,5 +1,6 @@
 #include "model/index/cache.h"
 
+#include "model/trace/environment.h"
 #include "model/trace/errors.h"
 
 #include <fcntl.h>
@@ -20,17 +21,12 @@ constexpr std::string_view partExtension = ".warpline-part";
 /// A part that has not grown for this long was left by a killed process.
 constexpr std::chrono::hours abandonedAfter{1};
 
-std::string_view environmentValue(const char* name)
-{
-    const char* value = std::getenv(name);
-    return value ? value : "";
-}
-
 double cacheLimitBytes()
 {
-    const std::string_view text = environmentValue("WARPLINE_CACHE_GB");
+    const std::string text = environmentValue("WARPLINE_CACHE_GB");
+    const char* end = text.data() + text.size();
     double gigabytes = 20;
-    if (std::from_chars(text.begin(), text.end(), gigabytes).ptr != text.end() || !(gigabytes >= 0))
+    if (std::from_chars(text.data(), end, gigabytes).ptr != end || !(gigabytes >= 0))
         throw Error(fmt::format("WARPLINE_CACHE_GB is \"{}\". Set it to a number of gigabytes, such as 20", text));
     return gigabytes * 1e9;
 }

@@ -1,6 +1,7 @@
 #include "model/remote/address.h"
 
 #include "model/trace/child_process.h"
+#include "model/trace/environment.h"
 
 #include <fmt/format.h>
 #include <re2/re2.h>
@@ -31,7 +32,7 @@ std::filesystem::path lastingName(const std::filesystem::path& name)
 std::vector<std::string> sshWords(const std::string& host, const std::string& command)
 {
     // The keep-alive is what notices a network that has silently gone.
-    return {"/bin/sh", "-c", fmt::format(R"(exec {} "$@")", settingOr("WARPLINE_SSH", "ssh")),
+    return {"/bin/sh", "-c", fmt::format(R"(exec {} "$@")", environmentValue("WARPLINE_SSH", "ssh")),
             "ssh",     "-T", "-oServerAliveInterval=10",
             "--",      host, command};
 }
@@ -51,17 +52,6 @@ std::string shellLine(const std::vector<std::string>& words)
     std::vector<std::string> quoted(words.size());
     std::ranges::transform(words, quoted.begin(), quotedForShell);
     return fmt::to_string(fmt::join(quoted, " "));
-}
-
-std::string settingOr(const char* variable, std::string_view otherwise)
-{
-    const char* value = std::getenv(variable);
-    return std::string(value && *value ? value : otherwise);
-}
-
-std::filesystem::path ownProgram()
-{
-    return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "bin" / "warpline";
 }
 
 } // namespace warpline::remote

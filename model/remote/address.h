@@ -25,10 +25,4 @@ std::vector<std::string> serveWords(const TraceRequest& request);
 /// As a shell reads them back.
 std::string shellLine(const std::vector<std::string>& words);
 
-/// The variable's value if it has one.
-std::string settingOr(const char* variable, std::string_view otherwise);
-
-/// The `warpline` that is installed beside the running program.
-std::filesystem::path ownProgram();
-
 } // namespace warpline::remote

@@ -3,8 +3,8 @@
 #include "model/export/output_file.h"
 #include "model/import/importer.h"
 #include "model/index/cache.h"
-#include "model/remote/address.h"
 #include "model/trace/bytes.h"
+#include "model/trace/environment.h"
 
 #include <sys/utsname.h>
 
@@ -18,7 +18,7 @@ constexpr std::chrono::minutes announcementLife{2};
 
 std::filesystem::path announcementFolder()
 {
-    return std::filesystem::path(settingOr("XDG_STATE_HOME", settingOr("HOME", "") + "/.local/state"))
+    return std::filesystem::path(environmentValue("XDG_STATE_HOME", environmentValue("HOME") + "/.local/state"))
         / "warpline/servers";
 }
 

@@ -4,6 +4,7 @@
 #include "model/remote/linked_peers.h"
 #include "model/trace/bytes.h"
 #include "model/trace/child_process.h"
+#include "model/trace/environment.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -136,9 +137,9 @@ OpenedTrace openRemoteTrace(const TraceRequest& request, const OpenOptions& opti
     if (!address || request.paths.size() > 1)
         throw Error("Name a remote trace as one HOST:PATH. For the files of several ranks, name their folder.");
     // A cluster often has it at the same place, but not on the PATH of a command that ssh runs.
-    const std::string program = settingOr(
+    const std::string program = environmentValue(
         "WARPLINE_REMOTE_COMMAND",
-        fmt::format(R"(env PATH="$PATH":{} warpline)", quotedForShell(ownProgram().parent_path().native())));
+        fmt::format(R"(env PATH="$PATH":{} warpline)", quotedForShell(installedProgram().parent_path().native())));
     const std::string command
         = program + " serve --connect " + shellLine(serveWords({{address->path}, request.align, request.part}));
 

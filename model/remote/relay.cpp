@@ -4,6 +4,7 @@
 #include "model/remote/announcement.h"
 #include "model/remote/socket.h"
 #include "model/trace/child_process.h"
+#include "model/trace/environment.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -35,7 +36,7 @@ int relayTo(const Whereabouts& server)
 {
     if (server.host == ownHostName())
         return relayToSocket(server.socket);
-    const std::string command = shellLine({ownProgram(), "serve", "--socket", server.socket});
+    const std::string command = shellLine({installedProgram(), "serve", "--socket", server.socket});
     const int status
         = ChildProcess(sshWords(server.host, command), {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}).wait();
     // Its job may well be running, so a second server on this node would be the wrong answer.
@@ -77,8 +78,9 @@ int relayToServerOf(const TraceRequest& request)
                 return status;
         }
         if (!server) {
-            const std::string command = fmt::format("{} {} serve {}", settingOr("WARPLINE_SERVER_LAUNCHER", "exec"),
-                                                    shellLine({ownProgram()}), shellLine(serveWords(request)));
+            const std::string command
+                = fmt::format("{} {} serve {}", environmentValue("WARPLINE_SERVER_LAUNCHER", "exec"),
+                              shellLine({installedProgram()}), shellLine(serveWords(request)));
             server.emplace(std::vector<std::string>{"/bin/sh", "-c", command},
                            ChildProcess::Streams{-1, log.descriptor(), log.descriptor()}, true);
         } else if (server->hasEnded()) {

@@ -2,24 +2,20 @@
 
 #include "model/import/importer.h"
 #include "model/remote/address.h"
+#include "model/trace/environment.h"
 #include "model/trace/errors.h"
 #include "model/view/view_fit.h"
 
 #include <fmt/format.h>
 #include <xxhash.h>
 
-#include <cstdlib>
-
 namespace warpline {
 
 std::filesystem::path keptViewFolder()
 {
-    const auto folderIn = [](const char* name) {
-        const char* value = std::getenv(name);
-        return std::filesystem::path(value ? value : "");
-    };
-    const std::filesystem::path data = folderIn("XDG_DATA_HOME");
-    return (data.is_absolute() ? data : folderIn("HOME") / ".local/share") / "warpline/views";
+    const std::filesystem::path data = environmentValue("XDG_DATA_HOME");
+    return (data.is_absolute() ? data : std::filesystem::path(environmentValue("HOME")) / ".local/share")
+        / "warpline/views";
 }
 
 KeptView::KeptView(const std::filesystem::path& trace)

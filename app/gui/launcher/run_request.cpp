@@ -1,8 +1,8 @@
 #include "app/gui/launcher/run_request.h"
 
 #include "app/gui/launcher/shell_words.h"
+#include "model/trace/environment.h"
 
-#include <QCoreApplication>
 #include <QDir>
 #include <QRegularExpression>
 #include <QStandardPaths>
@@ -222,9 +222,7 @@ QString baseInterface(const QString& interface)
 
 QString recorderPath()
 {
-    const QString folder = QCoreApplication::applicationDirPath();
-    return QFileInfo::exists(folder + "/warpline") ? folder + "/warpline"
-                                                   : QDir::cleanPath(folder + "/../bin/warpline");
+    return QString::fromStdString(installedProgram());
 }
 
 QStringList installedLaunchers()
