@@ -1,9 +1,9 @@
-// `warpline record`: its options, and `--list`. The work is in collector/launch.
+// `warpline record`: its options. The work is in collector/launch.
 #include "collector/launch/record.h"
 
 #include "app/cli/command.h"
 #include "app/cli/compare_values.h"
-#include "collector/launch/counters.h"
+#include "app/cli/record_lists.h"
 #include "collector/launch/filter_file.h"
 #include "collector/launch/interfaces.h"
 #include "collector/launch/job.h"
@@ -11,9 +11,6 @@
 #include "model/trace/environment.h"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
-
-#include <iostream>
 
 namespace warpline {
 namespace {
@@ -34,59 +31,6 @@ struct RecordOptions {
     bool list = false;
     bool listCounters = false;
 };
-
-int listInterfaces(const RecordOptions& options)
-{
-    const TableFormat format = outputFormat(options.listing);
-    nlohmann::ordered_json rows;
-    const auto produce = [&](const RowSink& sink) {
-        for (const launch::Interface& interface : launch::allInterfaces()) {
-            const launch::Availability found = availabilityOf(interface, options.settings.libraries);
-            const char* yes = format == TableFormat::Text ? "yes" : "true";
-            const char* no = format == TableFormat::Text ? "no" : "false";
-            const char* option = interface.option ? interface.option : "";
-            sink({interface.name, interface.description, found.available ? yes : no, found.detail, option});
-            rows.push_back({{"interface", interface.name},
-                            {"description", interface.description},
-                            {"available", found.available},
-                            {"detail", found.detail},
-                            {"option", option},
-                            {"title", interface.title}});
-        }
-    };
-    // A table's cell cannot be a boolean.
-    if (format == TableFormat::Json) {
-        produce([](CellRow) {});
-        std::cout << rows.dump(2) << '\n';
-    } else {
-        writeTable(std::cout, format, {"interface", "description", "available", "detail", "option"}, produce);
-    }
-    if (!std::cout.flush())
-        throw Error("Cannot write to standard output.");
-    return 0;
-}
-
-int listCounters(const RecordOptions& options)
-{
-    writeTable(std::cout, outputFormat(options.listing), {"option", "counter", "description"},
-               [&](const RowSink& sink) {
-                   for (const launch::Interface& interface : launch::allInterfaces()) {
-                       if (!interface.counters)
-                           continue;
-                       const launch::Availability found = availabilityOf(interface, options.settings.libraries);
-                       const launch::CounterAnswer offered = found.available
-                           ? queryCounters(interface, options.settings.libraries)
-                           : launch::CounterAnswer{{}, found.detail};
-                       if (!offered.obstacle.empty())
-                           launch::tell(fmt::format("Nothing for {}: {}.", interface.option, offered.obstacle));
-                       for (const auto& [name, description] : offered.counters)
-                           sink({interface.option, name, description});
-                   }
-               });
-    if (!std::cout.flush())
-        throw Error("Cannot write to standard output.");
-    return 0;
-}
 
 std::vector<std::string> gatherFilterRules(const RecordOptions& options)
 {
@@ -118,8 +62,12 @@ int runRecord(RecordOptions& options, const std::vector<std::string>& command)
         throw Error("--format requires --list or --list-counters.");
     options.settings.command = command;
     options.settings.libraries = installationRoot() / WARPLINE_LIBRARY_DIR;
-    if (lists)
-        return options.list ? listInterfaces(options) : listCounters(options);
+    if (lists) {
+        const auto write = options.list ? writeInterfaceList : writeCounterList;
+        writeTo(options.listing,
+                [&](std::ostream& out) { write(out, outputFormat(options.listing), options.settings.libraries); });
+        return 0;
+    }
     if (options.settings.command.empty())
         throw Error("Name the command to record, as in `warpline record -- ./app`. See `warpline record --help`.");
     launch::checkInterfaces(options.settings);
