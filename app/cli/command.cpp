@@ -26,12 +26,17 @@ std::span<const Command> allCommands()
     return commands;
 }
 
+std::string traceNameComplaint(const std::string& name)
+{
+    return name.empty() ? "the name is empty" : "";
+}
+
 void addTraceArgument(CLI::App& parser, TraceArgument& trace)
 {
     parser.add_option("TRACE", trace.path, "A trace file, the folder that holds it, or HOST:PATH")
         ->type_name("")
         ->required()
-        ->check([](const std::string& name) { return std::string(name.empty() ? "the name is empty" : ""); });
+        ->check(traceNameComplaint);
     addAlignFlag(parser, trace.align);
     addPartOptions(parser, trace.part);
 }
@@ -70,12 +75,17 @@ void addScopeOptions(CLI::App& parser, ScopeOptions& options)
     }
 }
 
+void addFormatOption(CLI::App& parser, std::string& format, const char* help)
+{
+    parser.add_option("--format", format, help)
+        ->check(CLI::IsMember({"table", "csv", "json"}))
+        ->option_text("table|csv|json");
+}
+
 void addOutputOptions(CLI::App& parser, OutputOptions& options)
 {
     parser.add_option("-o,--output", options.file, "Write here instead of to standard output")->type_name("FILE");
-    parser.add_option("--format", options.format, "Default: by the extension of -o, else a table")
-        ->check(CLI::IsMember({"table", "csv", "json"}))
-        ->option_text("table|csv|json");
+    addFormatOption(parser, options.format, "Default: by the extension of -o, else a table");
 }
 
 } // namespace warpline

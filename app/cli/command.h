@@ -21,10 +21,14 @@ struct Command {
 
 std::span<const Command> allCommands();
 
+/// For CLI11's check(). Empty if the name is good.
+std::string traceNameComplaint(const std::string& name);
+
 void addTraceArgument(CLI::App& parser, TraceArgument& trace);
 void addAlignFlag(CLI::App& parser, bool& align);
 void addPartOptions(CLI::App& parser, TracePart& part);
 void addScopeOptions(CLI::App& parser, ScopeOptions& options);
+void addFormatOption(CLI::App& parser, std::string& format, const char* help);
 void addOutputOptions(CLI::App& parser, OutputOptions& options);
 
 } // namespace warpline

@@ -41,9 +41,8 @@ struct CompareOptions {
 ScopeOptions scopeOptionsFor(const Definitions& own, const Definitions& other, ScopeOptions options)
 {
     const auto has = [](const Definitions& definitions, const std::string& name) {
-        return std::ranges::any_of(definitions.functions, [&](const Function& function) {
-            return function.rawName == name || function.name == name || function.shortName == name;
-        });
+        return std::ranges::any_of(definitions.functions,
+                                   [&](const Function& function) { return goesByName(function, name); });
     };
     if (const auto hidden = options.find("--hide"); hidden != options.end())
         std::erase_if(hidden->second, [&](const std::string& name) { return !has(own, name) && has(other, name); });
@@ -153,7 +152,7 @@ int runCompare(const CompareOptions& options, const std::vector<std::string>& co
     }
     const double limit = options.failAbove ? parseSlowdownLimit(*options.failAbove) : 0;
     for (const std::string& path : options.paths) {
-        if (!options.output.file.empty() && options.output.file != "-")
+        if (options.output.namesFile())
             refuseToOverwriteTrace(path, options.output.file);
     }
     const RunComparison comparison = compareTraces(options);
@@ -173,9 +172,8 @@ int runCompare(const CompareOptions& options, const std::vector<std::string>& co
 Action defineCompare(CLI::App& parser)
 {
     auto options = std::make_shared<CompareOptions>();
-    const auto isNamed = [](const std::string& name) { return std::string(name.empty() ? "the name is empty" : ""); };
-    parser.add_option("BASE", options->paths[0], "The trace to compare with")->type_name("")->check(isNamed);
-    parser.add_option("NEW", options->paths[1], "The trace to judge")->type_name("")->check(isNamed);
+    parser.add_option("BASE", options->paths[0], "The trace to compare with")->type_name("")->check(traceNameComplaint);
+    parser.add_option("NEW", options->paths[1], "The trace to judge")->type_name("")->check(traceNameComplaint);
     addAlignFlag(parser, options->align);
     const auto takeLimit = [options](const std::string& text) { options->failAbove = text; };
     CLI::Option* limit = parser.add_option_function<std::string>(

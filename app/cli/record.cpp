@@ -183,9 +183,7 @@ Action defineRecord(CLI::App& parser)
     CLI::Option* list = parser.add_flag("--list", options->list, "Show what this machine can record");
     parser.add_flag("--list-counters", options->listCounters, "Show the counters that this machine offers")
         ->excludes(list);
-    parser.add_option("--format", options->listing.format, "For either list")
-        ->check(CLI::IsMember({"table", "csv", "json"}))
-        ->option_text("table|csv|json");
+    addFormatOption(parser, options->listing.format, "For either list");
     addSelectionOptions(parser, *options);
     addMeasurementOptions(parser, settings);
     addValueOptions(parser, settings);

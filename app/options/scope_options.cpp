@@ -20,7 +20,7 @@ FlagValues rawNamesOf(const FlagValues& names, const Definitions& definitions)
     for (const std::string& name : names) {
         const std::size_t before = raw.size();
         for (const Function& function : definitions.functions) {
-            if (function.rawName == name || function.name == name || function.shortName == name)
+            if (goesByName(function, name))
                 raw.push_back(function.rawName);
         }
         if (raw.size() == before)
@@ -61,6 +61,11 @@ bool isGiven(const ScopeOptions& options, const char* name)
 }
 
 } // namespace
+
+bool goesByName(const Function& function, std::string_view name)
+{
+    return function.rawName == name || function.name == name || function.shortName == name;
+}
 
 std::span<const ScopeFlag> allScopeFlags()
 {

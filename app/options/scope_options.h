@@ -21,6 +21,9 @@ struct ScopeFlag {
 
 std::span<const ScopeFlag> allScopeFlags();
 
+/// Whether `--hide` with this name means that function.
+bool goesByName(const Function& function, std::string_view name);
+
 /// That of `--view`, or an empty one. Throws Error.
 SavedView viewOf(const ScopeOptions& options);
 
