@@ -8,8 +8,8 @@ namespace warpline {
 namespace {
 
 constexpr const char* analyzeHelpFooter
-    = R"(With -o FILE.html or FILE.pdf it writes one self-contained page with the findings, pictures and tables.
-That needs no display.
+    = R"(With -o FILE.html or FILE.pdf, and no --format, it writes one self-contained page with the findings, pictures
+and tables. That needs no display. Without -o, the findings go to standard output.
 
 Columns of CSV and JSON:
   kind title cost_ns share share_of_window phase sentence advice caveat evidence from_ns to_ns ranks)";
@@ -50,6 +50,8 @@ Action defineAnalyze(CLI::App& parser)
     auto options = std::make_shared<AnalyzeOptions>();
     addTraceArgument(parser, options->trace);
     addOutputOptions(parser, options->output);
+    parser.get_option("--output")
+        ->description("A .html or .pdf page; any other name takes the findings, as --format says");
     addScopeOptions(parser, options->scope);
     parser.footer(analyzeHelpFooter);
     return [options](const auto&) { return runAnalyze(*options); };
