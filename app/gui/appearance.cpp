@@ -141,6 +141,16 @@ QLabel* plainLabel(const QString& text, const char* role)
     return label;
 }
 
+QLabel* messageLabel(const char* name, const char* role)
+{
+    QLabel* label = plainLabel({}, role);
+    label->setObjectName(name);
+    label->setWordWrap(true);
+    label->setMinimumWidth(1);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    return label;
+}
+
 QPushButton* roleButton(const QString& text, const char* role)
 {
     auto* button = new QPushButton(text);

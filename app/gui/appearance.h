@@ -15,6 +15,9 @@ Theme applyChosenTheme();
 /// A label that never reads its text as markup.
 QLabel* plainLabel(const QString& text, const char* role);
 
+/// An empty one that wraps, never widens its parent, and can be selected and copied.
+QLabel* messageLabel(const char* name, const char* role);
+
 QPushButton* roleButton(const QString& text, const char* role);
 
 /// For a widget that is already on show.

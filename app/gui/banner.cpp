@@ -12,15 +12,11 @@
 namespace warpline {
 
 Banner::Banner(const char* name)
-    : m_text(plainLabel({}, "warning"))
+    : m_text(messageLabel(name, "warning"))
     , m_button(new QToolButton)
 {
     // A frame measures its style's margins only once.
     setProperty("role", "banner");
-    m_text->setObjectName(name);
-    m_text->setWordWrap(true);
-    m_text->setMinimumWidth(1);
-    m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_button->setProperty("role", "offer");
     m_button->setCursor(Qt::PointingHandCursor);
     // A copy, since accepting may put up another notice.

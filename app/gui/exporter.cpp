@@ -156,9 +156,12 @@ void Exporter::save(const ViewState& state, std::string_view what, const QString
 void Exporter::chooseFile(const ViewState& state, std::string_view what, const QStringList& types,
                           const std::function<void(const QString&)>& chosen)
 {
-    // Without a dot in the name, the chosen type supplies the extension.
-    const QString title = displayText(state.definitions().title, 60).replace(QRegularExpression("[^\\w-]+"), "-");
-    chooseExportFile(m_window, title + "-" + displayText(what), types, chosen);
+    chooseExportFile(m_window, fileStemOf(state.definitions()) + "-" + displayText(what), types, chosen);
+}
+
+QString fileStemOf(const Definitions& definitions)
+{
+    return displayText(definitions.title, 60).replace(QRegularExpression("[^\\w-]+"), "-");
 }
 
 void chooseExportFile(QWidget* window, const QString& name, const QStringList& types,

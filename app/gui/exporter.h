@@ -47,6 +47,9 @@ private:
     std::vector<std::filesystem::path> m_tracePaths;
 };
 
+/// The trace's title as a file name. It has no dot, so that the chosen type supplies the extension.
+QString fileStemOf(const Definitions& definitions);
+
 /// Returns at once. Calls `chosen` with the file, unless the user cancels. `types` are as for Exporter::save().
 void chooseExportFile(QWidget* window, const QString& name, const QStringList& types,
                       const std::function<void(const QString&)>& chosen);

@@ -29,9 +29,7 @@ QString traceSummary(const Definitions& definitions)
                                        [](const Location& location) { return location.kind == LocationKind::Stream; });
     const std::size_t processes = definitions.presentProcesses();
     const bool ranked = processes > 0 && definitions.processes.front().name.starts_with("Rank ");
-    QStringList parts{displayText(definitions.title, 60),
-                      ranked ? countText(processes, "rank")
-                             : QString::number(processes) + (processes == 1 ? " process" : " processes")};
+    QStringList parts{displayText(definitions.title, 60), countText(processes, ranked ? "rank" : "process")};
     if (streams > 0)
         parts << countText(streams, "GPU stream");
     parts << displayText(formatMagnitude(static_cast<double>(definitions.events))) + " events";

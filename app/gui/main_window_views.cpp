@@ -1,5 +1,6 @@
 // The window's saved views: their part of the File menu, and opening and saving one.
 #include "app/gui/banner.h"
+#include "app/gui/exporter.h"
 #include "app/gui/main_window.h"
 #include "app/gui/pages.h"
 #include "app/gui/settings.h"
@@ -11,7 +12,6 @@
 
 #include <QFileDialog>
 #include <QMenu>
-#include <QRegularExpression>
 #include <QStatusBar>
 
 namespace warpline {
@@ -43,10 +43,9 @@ void MainWindow::chooseView(bool saving)
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setNameFilters({"Views (*.wlview *.json)", "All files (*)"});
     if (saving) {
-        QString title = displayText(m_workspace->state().definitions().title, 60);
         dialog->setAcceptMode(QFileDialog::AcceptSave);
         dialog->setDefaultSuffix("wlview");
-        dialog->selectFile(m_viewFile.isEmpty() ? title.replace(QRegularExpression("[^\\w-]+"), "-") : m_viewFile);
+        dialog->selectFile(m_viewFile.isEmpty() ? fileStemOf(m_workspace->state().definitions()) : m_viewFile);
     } else {
         dialog->setFileMode(QFileDialog::ExistingFile);
     }

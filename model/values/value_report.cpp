@@ -169,17 +169,14 @@ void writeValuesAsText(std::ostream& out, const ValueComparison& comparison, con
 {
     std::uint64_t checks = 0;
     std::uint64_t diverging = 0;
-    bool exact = true;
     for (const NameSummary& name : comparison.names) {
         checks += name.checks;
         diverging += name.divergingChecks;
-        exact &= name.largestError == 0;
     }
     if (comparison.diverges()) {
         writeFirstDivergence(out, comparison.differences[0], context);
     } else if (comparison.damage.empty()) {
-        out << fmt::format("No divergence in {}: all values are {}.\n", formatCount(checks, "check"),
-                           exact ? "equal" : "within the tolerance");
+        out << agreementSentence(comparison) << '\n';
     }
     if (!comparison.damage.empty())
         out << fmt::format("Incomplete: values are cut or damaged, so only {} could be compared.\n",
@@ -216,6 +213,18 @@ void writeValuesAsText(std::ostream& out, const ValueComparison& comparison, con
 }
 
 } // namespace
+
+std::string agreementSentence(const ValueComparison& comparison)
+{
+    std::uint64_t checks = 0;
+    bool exact = true;
+    for (const NameSummary& name : comparison.names) {
+        checks += name.checks;
+        exact &= name.largestError == 0;
+    }
+    return fmt::format("No divergence in {}: all values are {}.", formatCount(checks, "check"),
+                       exact ? "equal" : "within the tolerance");
+}
 
 void writeValueComparison(std::ostream& out, TableFormat format, const ValueComparison& comparison,
                           const DivergenceContext& context)

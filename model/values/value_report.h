@@ -12,6 +12,9 @@ struct DivergenceContext {
     std::string forerunner;
 };
 
+/// For a comparison with no divergence and no damage: "No divergence in 12 checks: all values are equal."
+std::string agreementSentence(const ValueComparison& comparison);
+
 void writeValueComparison(std::ostream& out, TableFormat format, const ValueComparison& comparison,
                           const DivergenceContext& context);
 

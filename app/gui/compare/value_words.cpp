@@ -1,6 +1,7 @@
 #include "app/gui/compare/value_words.h"
 
 #include "model/report/units.h"
+#include "model/values/value_report.h"
 #include "views/core/text.h"
 
 namespace warpline {
@@ -71,14 +72,7 @@ QString outcomeText(const ValueFindings& findings)
         return "First divergence: " + divergenceText(comparison.differences.front());
     if (!comparison.damage.empty())
         return "The values are incomplete, so the runs do not pass. What could be read agrees.";
-    std::uint64_t checks = 0;
-    bool exact = true;
-    for (const values::NameSummary& name : comparison.names) {
-        checks += name.checks;
-        exact = exact && name.largestError == 0;
-    }
-    return QString("No divergence in %1: all values are %2.")
-        .arg(countText(checks, "check"), exact ? "equal" : "within the tolerance");
+    return QString::fromStdString(values::agreementSentence(comparison));
 }
 
 QString outcomeDetails(const ValueFindings& findings)

@@ -15,16 +15,6 @@ namespace warpline {
 
 namespace {
 
-QLabel* valuesLabel(const char* name, const char* role)
-{
-    QLabel* label = plainLabel({}, role);
-    label->setObjectName(name);
-    label->setWordWrap(true);
-    label->setMinimumWidth(1);
-    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    return label;
-}
-
 void showUnlessEmpty(QLabel* label, const QString& text)
 {
     label->setText(text);
@@ -60,9 +50,9 @@ ValuesView::ValuesView(ComparisonView& view, const std::array<std::filesystem::p
           view.state(0),
           {{"Name", 10, 4}, {"Occurrence", 6}, {"Rank", 3}, {"Element", 5}, {"Base", 11, 1}, {"New", 11, 1}})
     , m_fields(new ToleranceFields)
-    , m_outcome(valuesLabel("valuesOutcome", "heading"))
-    , m_details(valuesLabel("valuesDetails", "muted"))
-    , m_damage(valuesLabel("valuesDamage", "warning"))
+    , m_outcome(messageLabel("valuesOutcome", "heading"))
+    , m_details(messageLabel("valuesDetails", "muted"))
+    , m_damage(messageLabel("valuesDamage", "warning"))
     , m_button(new QToolButton)
     , m_names(new ListView(view.state(0), m_nameModel))
     , m_differences(new ListView(view.state(0), m_differenceModel))

@@ -3,6 +3,7 @@
 #include "app/gui/filters/function_tree.h"
 #include "app/gui/filters/section_parts.h"
 #include "model/query/filter_text.h"
+#include "model/view/saved_view.h"
 
 #include <algorithm>
 
@@ -33,9 +34,7 @@ void hideUnchecked(const Definitions& definitions, const std::vector<bool>& chec
             filter.hiddenGroups.push_back(group);
     }
     std::ranges::sort(filter.hiddenGroups);
-    std::vector<std::string>& names = filter.hiddenFunctions;
-    std::ranges::sort(names);
-    names.erase(std::unique(names.begin(), names.end()), names.end());
+    filter.hiddenFunctions = ascendingOnce(std::move(filter.hiddenFunctions));
 }
 
 } // namespace

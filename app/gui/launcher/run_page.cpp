@@ -17,22 +17,16 @@ QDateTime recordingTime(const QString& folder)
 }
 
 RunPage::RunPage()
-    : m_headline(plainLabel({}, "heading"))
+    : m_headline(messageLabel("headline", "heading"))
     , m_clock(plainLabel({}, "muted"))
-    , m_detail(plainLabel({}, "muted"))
+    , m_detail(messageLabel("run-detail", "muted"))
     , m_output(new OutputView)
     , m_back(roleButton("&Back", "secondary"))
     , m_again(roleButton("Record &Again", "secondary"))
     , m_stop(roleButton({}, "secondary"))
     , m_done(roleButton({}, "primary"))
 {
-    m_headline->setObjectName("headline");
     m_headline->setStyleSheet(QString("font-size: %1px; font-weight: 600").arg(fontMetrics().height() * 9 / 8));
-    for (QLabel* label : {m_headline, m_detail}) {
-        label->setWordWrap(true);
-        label->setMinimumWidth(1);
-        label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    }
     m_output->setObjectName("live-output");
     m_output->setFont(fixedWidthFont());
 
