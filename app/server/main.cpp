@@ -17,6 +17,7 @@ int main(int argc, char** argv)
                             argv[1]));
         }
         try {
+            ranks.requireThreads();
             remote::serve(request, ranks);
         } catch (const std::exception&) {
             // The first rank says why, and a failed status here would make the launcher kill it first.

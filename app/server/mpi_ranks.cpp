@@ -18,6 +18,7 @@ MpiRanks::MpiRanks()
 {
     int provided = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+    m_allowsThreads = provided >= MPI_THREAD_FUNNELED;
     MPI_Comm_rank(MPI_COMM_WORLD, &m_rank);
     MPI_Comm_size(MPI_COMM_WORLD, &m_size);
 }
@@ -27,6 +28,16 @@ MpiRanks::~MpiRanks()
     if (!m_ended && m_size > 1)
         MPI_Abort(MPI_COMM_WORLD, 2);
     MPI_Finalize();
+}
+
+void MpiRanks::requireThreads()
+{
+    if (m_allowsThreads)
+        return;
+    const std::string cause = "This MPI allows no threads in a rank (MPI_THREAD_FUNNELED). Use one that does, or run "
+                              "`warpline serve` without a launcher.";
+    fail(cause);
+    throw Error(cause);
 }
 
 void MpiRanks::post(Letter letter)

@@ -20,6 +20,9 @@ public:
     MpiRanks(const MpiRanks&) = delete;
     MpiRanks& operator=(const MpiRanks&) = delete;
 
+    /// Before any thread is started. Throws Error, and fails the other ranks, if the MPI forbids threads.
+    void requireThreads();
+
     std::size_t member() const override { return m_rank; }
     std::size_t size() const override { return m_size; }
     std::string meet(std::string own, const Combine& combine) override;
@@ -51,6 +54,7 @@ private:
 
     int m_rank = 0;
     int m_size = 1;
+    bool m_allowsThreads = false;
     bool m_ended = false;
     std::chrono::steady_clock::time_point m_lastTraffic;
     std::list<Sending> m_sending;

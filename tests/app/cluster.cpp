@@ -88,13 +88,14 @@ Printed Cluster::run(const QStringList& arguments, const QStringList& variables)
             process.readAllStandardError().toStdString()};
 }
 
-std::string Cluster::startJob(QProcess& job, const QString& mpi, int ranks, const QStringList& arguments)
+std::string Cluster::startJob(QProcess& job, const QString& mpi, int ranks, const QStringList& arguments,
+                              const QStringList& variables)
 {
     ++m_jobs;
     job.setProcessChannelMode(QProcess::MergedChannels);
     job.start("env",
-              clusterVariables() + QStringList{"mpirun." + mpi, "-n", QString::number(ranks), clusterWarpline, "serve"}
-                  + arguments);
+              clusterVariables() + variables
+                  + QStringList{"mpirun." + mpi, "-n", QString::number(ranks), clusterWarpline, "serve"} + arguments);
     QByteArray said;
     while (!said.contains("Socket") && job.waitForReadyRead(-1))
         said += job.readAll();

@@ -28,7 +28,8 @@ public:
     Printed run(const QStringList& arguments, const QStringList& variables = {}) const;
 
     /// `warpline serve`, with a cache of its own. Returns what it said once it is ready, or has ended.
-    std::string startJob(QProcess& job, const QString& mpi, int ranks, const QStringList& arguments);
+    std::string startJob(QProcess& job, const QString& mpi, int ranks, const QStringList& arguments,
+                         const QStringList& variables = {});
 
     /// Variables for the commands that ssh runs.
     void setLoginVariables(const QStringList& variables) { m_loginVariables = variables; }

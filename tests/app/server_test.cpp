@@ -132,6 +132,16 @@ private slots:
         VERIFY_CONTAINS(said + job.readAll().toStdString(), "nothing was asked for 1 s");
     }
 
+    void anMpiWithoutThreadsIsRefused()
+    {
+        const QStringList threadless{"LD_PRELOAD=" WARPLINE_BINARY_DIR "/tests/libthreadless-mpi.so",
+                                     "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0"};
+        StoppedAtEnd job;
+        VERIFY_CONTAINS(m_cluster->startJob(job, "openmpi", 2, {m_generated}, threadless), "allows no threads");
+        job.waitForFinished();
+        QCOMPARE(job.exitCode(), 2);
+    }
+
     void eachFailureNamesItsCause()
     {
         m_cluster->setLoginVariables({});
