@@ -37,12 +37,18 @@ std::vector<std::string> sshWords(const std::string& host, const std::string& co
             "--",      host, command};
 }
 
-std::vector<std::string> serveWords(const TraceRequest& request)
+std::vector<std::string> openingWords(const TraceRequest& request)
 {
     std::vector<std::string> words;
     if (request.align)
         words.emplace_back("--align");
     std::ranges::move(partWords(request.part), std::back_inserter(words));
+    return words;
+}
+
+std::vector<std::string> serveWords(const TraceRequest& request)
+{
+    std::vector<std::string> words = openingWords(request);
     words.insert(words.end(), {"--", request.paths.at(0)});
     return words;
 }

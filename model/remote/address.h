@@ -19,6 +19,9 @@ std::filesystem::path lastingName(const std::filesystem::path& name);
 /// The words that run a shell's `command` on `host`, through $WARPLINE_SSH or else ssh.
 std::vector<std::string> sshWords(const std::string& host, const std::string& command);
 
+/// The options that tell the servers of one trace apart: `--align` and the part.
+std::vector<std::string> openingWords(const TraceRequest& request);
+
 /// What follows `warpline serve` to name this trace.
 std::vector<std::string> serveWords(const TraceRequest& request);
 

@@ -3,6 +3,7 @@
 #include "model/export/output_file.h"
 #include "model/import/importer.h"
 #include "model/index/cache.h"
+#include "model/remote/address.h"
 #include "model/trace/bytes.h"
 #include "model/trace/environment.h"
 
@@ -29,6 +30,28 @@ Paths canonicalFilesOf(const std::filesystem::path& trace)
     return findTrace(real.empty() ? trace : real).files();
 }
 
+struct PostedAnnouncement {
+    Whereabouts whereabouts;
+    std::string traceKey;
+    std::string options;
+};
+
+/// A line for each field, of which the last two may be missing. Empty if it has expired.
+std::optional<PostedAnnouncement> readPosted(const std::filesystem::path& file)
+{
+    std::ifstream in(file);
+    PostedAnnouncement posted;
+    std::string socket;
+    std::error_code gone;
+    const auto written = last_write_time(file, gone);
+    if (gone || written + announcementLife < std::filesystem::file_time_type::clock::now()
+        || !std::getline(in, posted.whereabouts.host) || !std::getline(in, socket))
+        return std::nullopt;
+    posted.whereabouts.socket = socket;
+    std::getline(std::getline(in, posted.traceKey), posted.options);
+    return posted;
+}
+
 } // namespace
 
 std::string ownHostName()
@@ -39,9 +62,11 @@ std::string ownHostName()
 }
 
 Announcement::Announcement(const TraceRequest& request)
-    : m_file(announcementFolder()
-             / cacheKey(canonicalFilesOf(request.paths.at(0)), toBytes(request.align, request.part)))
+    : m_options(shellLine(openingWords(request)))
 {
+    const Paths files = canonicalFilesOf(request.paths.at(0));
+    m_file = announcementFolder() / cacheKey(files, toBytes(request.align, request.part));
+    m_traceKey = cacheKey(files, {});
 }
 
 void Announcement::post(const Whereabouts& whereabouts) const
@@ -50,7 +75,10 @@ void Announcement::post(const Whereabouts& whereabouts) const
     if (create_directories(m_file.parent_path(), reportedByWrite))
         permissions(m_file.parent_path(), std::filesystem::perms::owner_all, reportedByWrite);
     writeFile(m_file, [&](std::ostream& out) {
-        out << whereabouts.host << '\n' << whereabouts.socket.native() << '\n';
+        out << whereabouts.host << '\n'
+            << whereabouts.socket.native() << '\n'
+            << m_traceKey << '\n'
+            << m_options << '\n';
     });
 }
 
@@ -62,15 +90,19 @@ void Announcement::withdraw(const Whereabouts& whereabouts) const
 
 std::optional<Whereabouts> Announcement::read() const
 {
-    std::ifstream in(m_file);
-    std::string host;
-    std::string socket;
-    std::error_code gone;
-    const auto posted = last_write_time(m_file, gone);
-    if (gone || posted + announcementLife < std::filesystem::file_time_type::clock::now() || !std::getline(in, host)
-        || !std::getline(in, socket))
-        return std::nullopt;
-    return Whereabouts{host, socket};
+    const std::optional<PostedAnnouncement> posted = readPosted(m_file);
+    return posted ? std::optional(posted->whereabouts) : std::nullopt;
+}
+
+std::optional<OtherServer> Announcement::findOther() const
+{
+    std::error_code absent;
+    for (const auto& entry : std::filesystem::directory_iterator(m_file.parent_path(), absent)) {
+        const std::optional<PostedAnnouncement> posted = readPosted(entry.path());
+        if (posted && posted->traceKey == m_traceKey && posted->options != m_options)
+            return OtherServer{posted->whereabouts.host, posted->options};
+    }
+    return std::nullopt;
 }
 
 } // namespace warpline::remote

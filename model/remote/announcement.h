@@ -12,6 +12,12 @@ struct Whereabouts {
     bool operator==(const Whereabouts&) const = default;
 };
 
+/// A server of the same trace, opened in another way.
+struct OtherServer {
+    std::string host;
+    std::string options; ///< As typed in a shell. Empty if it has none.
+};
+
 std::string ownHostName();
 
 class Announcement {
@@ -26,9 +32,12 @@ public:
     void withdraw(const Whereabouts& whereabouts) const;
 
     std::optional<Whereabouts> read() const;
+    std::optional<OtherServer> findOther() const;
 
 private:
     std::filesystem::path m_file;
+    std::string m_traceKey; ///< The same whatever the options.
+    std::string m_options;
 };
 
 } // namespace warpline::remote

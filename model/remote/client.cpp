@@ -1,5 +1,6 @@
 #include "model/remote/client.h"
 
+#include "model/export/table_writer.h"
 #include "model/remote/address.h"
 #include "model/remote/linked_peers.h"
 #include "model/trace/bytes.h"
@@ -9,6 +10,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
+#include <iostream>
 #include <thread>
 
 namespace warpline::remote {
@@ -95,6 +97,8 @@ private:
                 throw Error(fmt::format("Cannot open the trace on {}: {}", host(),
                                         words.empty() ? "the link closed before a server answered." : words));
             }
+            if (line->starts_with(noteStart))
+                std::cerr << printable(*line) << '\n';
             server = Greeting::parse(*line);
         }
         requireSameProtocol({}, *server);

@@ -16,6 +16,9 @@ inline constexpr int protocolVersion = 1;
 inline constexpr std::size_t largestRequest = std::size_t{16} << 20;
 inline constexpr std::size_t largestReply = std::size_t{2} << 30;
 
+/// A client passes over the lines before a greeting, but shows the user those that start with this.
+inline constexpr std::string_view noteStart = "warpline: note: ";
+
 struct Greeting {
     int protocol = protocolVersion;
     std::string release = ownRelease();

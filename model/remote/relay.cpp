@@ -2,6 +2,7 @@
 
 #include "model/remote/address.h"
 #include "model/remote/announcement.h"
+#include "model/remote/protocol.h"
 #include "model/remote/socket.h"
 #include "model/trace/child_process.h"
 #include "model/trace/environment.h"
@@ -48,6 +49,18 @@ int relayTo(const Whereabouts& server)
     return status;
 }
 
+/// The user may believe that a job does the work, while this node is about to.
+void noteOtherServer(const Announcement& announcement)
+{
+    const std::optional<OtherServer> other = announcement.findOther();
+    if (!other)
+        return;
+    fmt::print("{}The server on {:.100} has this trace open with {:.150}, so another is started. To join it, give the "
+               "same options.\n",
+               noteStart, other->host, other->options.empty() ? "neither --align nor --open-*" : other->options);
+    std::fflush(stdout);
+}
+
 } // namespace
 
 int relayToSocket(const std::filesystem::path& path)
@@ -78,6 +91,7 @@ int relayToServerOf(const TraceRequest& request)
                 return status;
         }
         if (!server) {
+            noteOtherServer(announcement);
             const std::string command
                 = fmt::format("{} {} serve {}", environmentValue("WARPLINE_SERVER_LAUNCHER", "exec"),
                               shellLine({installedProgram()}), shellLine(serveWords(request)));

@@ -123,6 +123,21 @@ private slots:
                          {{"stats", "--open-ranks=1-2", "--open-from=2us"}, {"stats", "--align", "--report=waits"}});
     }
 
+    void aClientThatPassesAJobByIsToldItsOptions()
+    {
+        StoppedAtEnd job;
+        const QString trace = QString::fromStdString(m_folder / "passed by");
+        writeRandomTrace(trace.toStdString(), 3, 300);
+        VERIFY_CONTAINS(m_cluster->startJob(job, "openmpi", 1, {trace, "--open-ranks=0-1"}), "on 1 rank");
+        m_cluster->setLoginVariables({});
+        const Printed other = m_cluster->run({"info", "login:" + trace});
+        QCOMPARE(other.status, 0);
+        VERIFY_CONTAINS(other.errors, "open with --open-ranks 0-1, so another is started");
+        const Printed same = m_cluster->run({"info", "login:" + trace, "--open-ranks=0-1"});
+        QCOMPARE(same.status, 0);
+        QVERIFY(same.errors.find("another is started") == std::string::npos);
+    }
+
     void anIdleServerExits()
     {
         StoppedAtEnd job;

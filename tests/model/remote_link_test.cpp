@@ -53,6 +53,19 @@ private slots:
         QVERIFY(!exists(socket.parent_path()) && !announcement.read());
     }
 
+    void anAnnouncementFindsOnlyOtherServersOfItsOwnTrace()
+    {
+        remote::ServedTrace served;
+        const remote::Announcement aligned({{m_anchor}, true});
+        const remote::Door door(served, aligned, "node");
+        const remote::OtherServer other = remote::Announcement({{m_anchor}}).findOther().value();
+        COMPARE_TEXT(other.host + " " + other.options, "node --align");
+        QVERIFY(!aligned.findOther());
+        SmallTrace unrelated(1);
+        const remote::Announcement elsewhere({{unrelated.calls(0, "0+a 30-a").anchor()}});
+        QVERIFY(!elsewhere.findOther());
+    }
+
     void badRequestsAreRefusedAndTheServerGoesOn()
     {
         LocalServer server(m_trace);
