@@ -149,10 +149,10 @@ class WaitsTest : public QObject {
     }
 
     /// "late-rank 3000 Rank 2 is overloaded", joined by " | ".
-    static std::string findingsText(const Trace& trace)
+    static std::string findingsText(const Trace& trace, const Filter& filter = {})
     {
         std::vector<std::string> lines;
-        for (const Finding& finding : findLateRanks(trace, {trace.definitions().wholeRange()}, {}))
+        for (const Finding& finding : findLateRanks(trace, {trace.definitions().wholeRange(), filter}, {}))
             lines.push_back(fmt::format("{} {} {}", finding.kind, finding.cost.count(), finding.title));
         return fmt::format("{}", fmt::join(lines, " | "));
     }
@@ -377,6 +377,19 @@ private slots:
             VERIFY_CONTAINS(text, sender ? "late-sender 1000 " : "late-receiver 1000 ");
             QVERIFY(text.find('|') == std::string::npos);
         }
+    }
+
+    void aHiddenReceiveLeavesTheWaitThatItCausesAtTheCollective()
+    {
+        Run run(2);
+        run.call({0, 0, 1000}, "solve");
+        run.sendTo({0, 1000, 1000}, 1);
+        run.collective({0, 1000, 2000});
+        run.receiveFrom({1, 0, 1000}, 0);
+        run.call({1, 1000, 2000}, "solve");
+        run.collective({1, 2000, 2000});
+        COMPARE_TEXT(findingsText(run.open(), {.hiddenFunctions = {"MPI_Recv"}}),
+                     "late-rank 500 Rank 1 is late at collectives");
     }
 };
 

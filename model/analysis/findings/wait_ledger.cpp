@@ -51,8 +51,10 @@ void visitWaits(const WaitStates& states, LocationId location, TimeRange range, 
 }
 
 /// The share of a wait at a collective that its cause lost to each side since the collective before, beyond what the
-/// waiting thread lost.
-SideTimes sharePassedOn(const Trace& trace, const WaitStates& states, const Wait& wait, TimeRange window)
+/// waiting thread lost. Only the waits for which `isBooked` holds count, since a finding must have one to show.
+template <class IsBooked>
+SideTimes sharePassedOn(const Trace& trace, const WaitStates& states, const Wait& wait, TimeRange window,
+                        IsBooked isBooked)
 {
     const auto rows = trace.index().read(trace.index()[wait.call.lane.location].collectives);
     const ColumnReader& ends = rows.column(&CollectiveRow::end);
@@ -60,9 +62,10 @@ SideTimes sharePassedOn(const Trace& trace, const WaitStates& states, const Wait
     const TimeRange since{std::max(window.from, Nanoseconds(next > 0 ? ends[next - 1] : 0)), wait.range.to};
     const auto lostBy = [&](CallId call) {
         SideTimes lost{};
-        visitWaits(states, call.lane.location, since,
-                   [&](const Wait& other) { lost[sideOf(other.pattern)] += lengthOf(other.range); });
-        lost[Collectives] = 0;
+        visitWaits(states, call.lane.location, since, [&](const Wait& other) {
+            if (const Side side = sideOf(other.pattern); side != Collectives && isBooked(other))
+                lost[side] += lengthOf(other.range);
+        });
         return lost;
     };
     SideTimes shares = lostBy(wait.cause);
@@ -122,6 +125,7 @@ struct Ledger {
     WaitStates states;
     CallFilter filter;
     std::vector<std::size_t> partyOf; ///< For each location.
+    std::vector<bool> followed; ///< For each location, whether it is the first of a party.
 
     bool keeps(const Wait& wait) const { return filter.keepsAll() || filter.keeps(queryCall(trace, wait.call)); }
 
@@ -141,6 +145,10 @@ struct Ledger {
 
     void bookThread(Party& party, std::map<std::size_t, Wait>& longestFor) const
     {
+        const auto isBooked = [&](const Wait& wait) {
+            return followed[indexOf(wait.call.lane.location)] && partyOf[indexOf(wait.cause.lane.location)] != noParty
+                && keeps(wait);
+        };
         SideTimes untraced{};
         visitWaits(states, party.locations.front(), scope.range, [&](const Wait& wait) {
             if (!keeps(wait))
@@ -155,7 +163,7 @@ struct Ledger {
                 party.inExchanges[own] += isExchange(trace, wait) ? time : 0;
                 return;
             }
-            const SideTimes shares = sharePassedOn(trace, states, wait, scope.range);
+            const SideTimes shares = sharePassedOn(trace, states, wait, scope.range, isBooked);
             for (const Side side : sides)
                 party.passedOn[side] += shares[side] * time;
         });
@@ -228,8 +236,12 @@ std::vector<Party> partiesOf(const Trace& trace, const Scope& scope, LocationKin
 {
     const Definitions& definitions = trace.definitions();
     const std::size_t count = definitions.locations.size();
-    Ledger ledger{trace, scope, queryWaitStates(trace, stop), CallFilter(definitions, scope.filter),
-                  std::vector<std::size_t>(count, noParty)};
+    Ledger ledger{trace,
+                  scope,
+                  queryWaitStates(trace, stop),
+                  CallFilter(definitions, scope.filter),
+                  std::vector<std::size_t>(count, noParty),
+                  std::vector<bool>(count)};
     std::vector<std::atomic<bool>> involved(count);
     forEachInParallel(count, [&](std::size_t i) {
         throwIfStopped(stop);
@@ -258,7 +270,8 @@ std::vector<Party> partiesOf(const Trace& trace, const Scope& scope, LocationKin
             continue;
         ledger.partyOf[i] = place->second;
         std::vector<LocationId>& own = parties[place->second].locations;
-        if (kind == LocationKind::Stream && indexOf(own.front()) != i)
+        ledger.followed[i] = indexOf(own.front()) == i;
+        if (kind == LocationKind::Stream && !ledger.followed[i])
             own.push_back(static_cast<LocationId>(i));
     }
 
