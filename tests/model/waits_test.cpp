@@ -275,6 +275,22 @@ private slots:
         }
     }
 
+    void theGpusOfOneRankAreNotCountedAsRanks()
+    {
+        RankFiles files;
+        for (int rank = 0; rank < 2; ++rank) {
+            for (std::int64_t from = 0; from < 4000; from += 1000) {
+                for (int device = 0; device < 2; ++device) {
+                    const std::int64_t arrival = from + (rank == 0 ? 900 + (from / 1000 % 2 == device) : 300);
+                    files.kernel(rank, "gemm", from + device, from + 10, arrival, {}, device);
+                    files.kernel(rank, "ncclDevKernel_AllReduce_Sum_f32_RING_LL", from + 5 + device, arrival,
+                                 from + 950, "0", device);
+                }
+            }
+        }
+        VERIFY_CONTAINS(findingsText(Trace::open(files.folder())), " 2 of 4 GPUs are overloaded");
+    }
+
     void aResultIsComputedOnceOutlivesACancelledTryAndGoesWithItsTrace()
     {
         std::weak_ptr<const int> kept;

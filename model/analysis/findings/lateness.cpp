@@ -142,16 +142,20 @@ std::string unevenTitle(const Definitions& definitions, const Split& split)
     for (const std::size_t i : split.heavy)
         ranks.push_back(split.parties[i].rank);
     const std::string list = formatRanks(ranks);
+    // Where a rank has several GPUs, neither a count nor a list of ranks would be true.
+    const bool byRank = std::ranges::adjacent_find(split.parties, {}, &Party::rank) == split.parties.end();
+    const char* const noun = byRank ? "ranks" : "GPUs";
     if (split.heavy.size() * 2 > split.parties.size()) {
         const auto lightest = std::ranges::min_element(split.parties, {}, &Party::work) - split.parties.begin();
         return split.heavy.size() + 1 == split.parties.size()
             ? fmt::format("{} has less work than the others", nameOf(definitions, split, lightest))
-            : fmt::format("{} of {} ranks have too little work", split.parties.size() - split.heavy.size(),
-                          split.parties.size());
+            : fmt::format("{} of {} {} have too little work", split.parties.size() - split.heavy.size(),
+                          split.parties.size(), noun);
     }
     if (ranks.size() > 1)
-        return list.size() <= 16 ? fmt::format("Ranks {} are overloaded", list)
-                                 : fmt::format("{} of {} ranks are overloaded", ranks.size(), split.parties.size());
+        return byRank && list.size() <= 16
+            ? fmt::format("Ranks {} are overloaded", list)
+            : fmt::format("{} of {} {} are overloaded", ranks.size(), split.parties.size(), noun);
     constexpr std::array<std::string_view, sides.size()> symptoms{" and sends late", " and receives late", ""};
     return fmt::format("{} is overloaded{}", nameOf(definitions, split, split.slowest),
                        symptoms[std::ranges::max_element(split.uneven) - split.uneven.begin()]);
