@@ -46,6 +46,7 @@ Diagnosis diagnoseWith(std::span<const Detector> detectors, const Trace& trace, 
         const Nanoseconds least = std::max(leastCostOfFinding(diagnosis, phase), Nanoseconds(1));
         if (part.range.length() < least)
             continue;
+        const std::size_t earlier = diagnosis.findings.size();
         for (const Detector detect : detectors) {
             throwIfStopped(stop);
             for (Finding& finding : detect(trace, part, stop)) {
@@ -53,10 +54,10 @@ Diagnosis diagnoseWith(std::span<const Detector> detectors, const Trace& trace, 
                 if (finding.cost < least || (phase != Phase::SteadyState && finding.kind == "starved-gpu"))
                     continue;
                 finding.phase = phase;
-                finding.caveat = findingCaveat(trace, part.range, finding);
                 diagnosis.findings.push_back(std::move(finding));
             }
         }
+        addCaveats(trace, part.range, std::span(diagnosis.findings).subspan(earlier));
     }
     std::ranges::stable_sort(diagnosis.findings, std::greater{}, &Finding::cost);
     return diagnosis;

@@ -129,20 +129,20 @@ std::vector<std::string> diagnosisCaveats(const Trace& trace, const Filter& filt
     return caveats;
 }
 
-std::string findingCaveat(const Trace& trace, TimeRange phase, const Finding& finding)
+void addCaveats(const Trace& trace, TimeRange phase, std::span<Finding> findings)
 {
-    const bool betweenRanks = finding.kind.starts_with("late-") || finding.kind.ends_with("-rank")
-        || finding.kind.find("imbalance") != std::string_view::npos
-        || finding.kind.find("communication") != std::string_view::npos;
-    std::string caveat = finding.caveat;
+    if (findings.empty())
+        return;
     std::vector<Doubt> doubts = doubtsOf(trace.definitions());
     if (auto late = doubtOfLateStart(trace.index(), phase))
         doubts.push_back(std::move(*late));
-    for (const Doubt& doubt : doubts) {
-        if (doubt.about == DoubtAbout::Everything || betweenRanks == (doubt.about == DoubtAbout::Ranks))
-            caveat += (caveat.empty() ? "" : " ") + doubt.text;
+    for (Finding& finding : findings) {
+        const bool betweenRanks = finding.kind.starts_with("late-") || finding.kind == "exposed-communication";
+        for (const Doubt& doubt : doubts) {
+            if (doubt.about == DoubtAbout::Everything || betweenRanks == (doubt.about == DoubtAbout::Ranks))
+                finding.caveat += (finding.caveat.empty() ? "" : " ") + doubt.text;
+        }
     }
-    return caveat;
 }
 
 } // namespace warpline

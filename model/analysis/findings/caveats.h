@@ -3,12 +3,14 @@
 
 #include "model/analysis/findings.h"
 
+#include <span>
+
 namespace warpline {
 
 /// A sentence for each thing that the trace cannot tell, or that the filter hides.
 std::vector<std::string> diagnosisCaveats(const Trace& trace, const Filter& filter);
 
-/// The sentences that bear on this finding, as one text. Empty if none does.
-std::string findingCaveat(const Trace& trace, TimeRange phase, const Finding& finding);
+/// Adds to each finding of one phase the sentences that bear on it.
+void addCaveats(const Trace& trace, TimeRange phase, std::span<Finding> findings);
 
 } // namespace warpline
