@@ -67,4 +67,18 @@ void scanCalls(const Index& index, LaneId id, TimeRange range, const QueryProgre
         pop(lane.times[lane.closing(stack.back().id.record)]);
 }
 
+/// Calls visit(call, exclusive) as each of those calls ends, with the time in `range` for which it is innermost.
+template <class Visit>
+void scanExclusiveTimes(const Index& index, LaneId id, TimeRange range, const QueryProgress& progress, Visit&& visit)
+{
+    std::vector<Nanoseconds> inCallees(1);
+    const auto enter = [&](const Call&) { inCallees.emplace_back(); };
+    scanCalls(index, id, range, progress, enter, [&](const Call& call) {
+        const Nanoseconds inside = std::min(call.end, range.to) - std::max(call.start, range.from);
+        visit(call, inside - inCallees.back());
+        inCallees.pop_back();
+        inCallees.back() += inside;
+    });
+}
+
 } // namespace warpline

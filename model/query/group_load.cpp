@@ -133,17 +133,11 @@ Instances queryCallsInGroup(const Trace& trace, Group group, const Scope& scope,
     InstanceSieve found;
     tbb::parallel_for_each(lanes, [&](LaneId lane) {
         InstanceSieve::Part& part = found.local();
-        std::vector<Nanoseconds> inCallees(1);
-        const auto leave = [&](const Call& call) {
-            const Nanoseconds inside = std::min(call.end, scope.range.to) - std::max(call.start, scope.range.from);
-            if (inside > inCallees.back() && drawn[indexOf(call.function)]
-                && definitions[call.function].shownGroup() == group && scope.filter.duration.contains(call.duration()))
+        scanExclusiveTimes(trace.index(), lane, scope.range, progress, [&](const Call& call, Nanoseconds own) {
+            if (own > Nanoseconds{} && drawn[indexOf(call.function)] && definitions[call.function].shownGroup() == group
+                && scope.filter.duration.contains(call.duration()))
                 part.add({call.start, call.duration(), call.id});
-            inCallees.pop_back();
-            inCallees.back() += inside;
-        };
-        scanCalls(
-            trace.index(), lane, scope.range, progress, [&](const Call&) { inCallees.emplace_back(); }, leave);
+        });
     });
     return found.finish().instances;
 }

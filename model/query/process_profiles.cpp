@@ -53,37 +53,6 @@ struct ProfileSources {
     std::vector<LaneId> allLanes;
 };
 
-template <class Add>
-void addStoredExclusiveTimes(const Index& index, LaneId id, TimeRange range, Add&& add)
-{
-    const Lane lane(index, id);
-    const auto rows = rowsIn(lane.times, range);
-    TotalsCursor cursor(index, lane);
-    std::vector<std::uint64_t> before(lane.functions.size());
-    cursor.moveTo(rows.first);
-    for (std::uint32_t number = 1; number < before.size(); ++number)
-        before[number] = cursor.totals.at(number, storedTime(range.from)).exclusive;
-    cursor.moveTo(rows.second);
-    for (std::uint32_t number = 1; number < before.size(); ++number)
-        add(lane.functions[number].id,
-            Nanoseconds(cursor.totals.at(number, storedTime(range.to)).exclusive - before[number]));
-}
-
-template <class Add>
-void addScannedExclusiveTimes(const Index& index, LaneId lane, const Scope& scope, const QueryProgress& progress,
-                              Add&& add)
-{
-    std::vector<Nanoseconds> inCallees{Nanoseconds{0}};
-    const auto enter = [&](const Call&) { inCallees.emplace_back(0); };
-    scanCalls(index, lane, scope.range, progress, enter, [&](const Call& call) {
-        const Nanoseconds inside = std::min(call.end, scope.range.to) - std::max(call.start, scope.range.from);
-        if (scope.filter.duration.contains(call.duration()))
-            add(call.function, inside - inCallees.back());
-        inCallees.pop_back();
-        inCallees.back() += inside;
-    });
-}
-
 std::vector<TimesOfProcess> timesOfProcesses(const Index& index, const Scope& scope, const ProfileSources& sources,
                                              const std::stop_token& stop)
 {
@@ -101,10 +70,15 @@ std::vector<TimesOfProcess> timesOfProcesses(const Index& index, const Scope& sc
             };
             otherThreads += lane.first == ProcessPart::OtherThreads;
             progress.advance(scans ? 0 : 1);
-            if (scans)
-                addScannedExclusiveTimes(index, lane.second, scope, progress, add);
-            else
-                addStoredExclusiveTimes(index, lane.second, scope.range, add);
+            if (scans) {
+                scanExclusiveTimes(index, lane.second, scope.range, progress, [&](const Call& call, Nanoseconds own) {
+                    if (scope.filter.duration.contains(call.duration()))
+                        add(call.function, own);
+                });
+            } else {
+                visitTimesIn(index, Lane(index, lane.second), scope.range,
+                             [&](FunctionId function, Nanoseconds, Nanoseconds own) { add(function, own); });
+            }
         }
         for (const auto& [key, sum] : sums) {
             const double sharedBy = key.first == ProcessPart::OtherThreads ? otherThreads : 1;

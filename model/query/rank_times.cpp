@@ -15,49 +15,37 @@ namespace {
 Nanoseconds laneTimeFromTotals(const Index& index, LaneId id, TimeRange range, const std::vector<bool>& wanted,
                                bool inclusive)
 {
-    const Lane lane(index, id);
-    TotalsCursor cursor(index, lane);
-    const auto totalAt = [&](std::uint64_t record, Nanoseconds edge) {
-        cursor.moveTo(record);
-        Nanoseconds total{};
-        for (std::uint32_t number = 1; number < lane.functions.size(); ++number) {
-            const TotalsRow row = cursor.totals.at(number, storedTime(edge));
-            if (wanted[indexOf(lane.functions[number].id)])
-                total += Nanoseconds(inclusive ? row.inclusive : row.exclusive);
-        }
-        return total;
-    };
-    const auto rows = rowsIn(lane.times, range);
-    const Nanoseconds before = totalAt(rows.first, range.from);
-    return totalAt(rows.second, range.to) - before;
+    Nanoseconds total{};
+    visitTimesIn(index, Lane(index, id), range, [&](FunctionId function, Nanoseconds whole, Nanoseconds own) {
+        if (wanted[indexOf(function)])
+            total += inclusive ? whole : own;
+    });
+    return total;
 }
 
 Nanoseconds laneTimeFromCalls(const Index& index, LaneId id, const Scope& scope, const std::vector<bool>& wanted,
                               bool inclusive, const QueryProgress& progress)
 {
     Nanoseconds total{};
-    // For each open call, the time of its callees; and for each function, what its calls inside open ones have added.
-    std::vector<Nanoseconds> inCallees(1);
+    if (!inclusive) {
+        scanExclusiveTimes(index, id, scope.range, progress, [&](const Call& call, Nanoseconds own) {
+            if (wanted[indexOf(call.function)] && scope.filter.duration.contains(call.duration()))
+                total += own;
+        });
+        return total;
+    }
+    // For each function, what its calls inside open ones have added.
     std::unordered_map<FunctionId, std::vector<Nanoseconds>> added;
     const auto enter = [&](const Call& call) {
-        inCallees.emplace_back();
-        if (inclusive && wanted[indexOf(call.function)])
+        if (wanted[indexOf(call.function)])
             added[call.function].emplace_back();
     };
     const auto leave = [&](const Call& call) {
-        const Nanoseconds inside = std::min(call.end, scope.range.to) - std::max(call.start, scope.range.from);
-        const Nanoseconds own = inside - inCallees.back();
-        inCallees.pop_back();
-        inCallees.back() += inside;
         if (!wanted[indexOf(call.function)])
             return;
-        const bool kept = scope.filter.duration.contains(call.duration());
-        if (!inclusive) {
-            total += kept ? own : Nanoseconds{};
-            return;
-        }
         std::vector<Nanoseconds>& open = added[call.function];
-        const Nanoseconds covered = kept ? inside : open.back();
+        const Nanoseconds inside = std::min(call.end, scope.range.to) - std::max(call.start, scope.range.from);
+        const Nanoseconds covered = scope.filter.duration.contains(call.duration()) ? inside : open.back();
         open.pop_back();
         (open.empty() ? total : open.back()) += covered;
     };

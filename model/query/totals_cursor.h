@@ -43,4 +43,21 @@ private:
     std::uint64_t m_record = 0;
 };
 
+/// Calls visit(function, inclusive, exclusive) for each function of a lane, with its times in `range`.
+template <class Visit>
+void visitTimesIn(const Index& index, const Lane& lane, TimeRange range, Visit&& visit)
+{
+    const auto rows = rowsIn(lane.times, range);
+    TotalsCursor cursor(index, lane);
+    cursor.moveTo(rows.first);
+    const Totals start = cursor.totals;
+    cursor.moveTo(rows.second);
+    for (std::uint32_t number = 1; number < lane.functions.size(); ++number) {
+        const TotalsRow before = start.at(number, storedTime(range.from));
+        const TotalsRow after = cursor.totals.at(number, storedTime(range.to));
+        visit(lane.functions[number].id, Nanoseconds(after.inclusive - before.inclusive),
+              Nanoseconds(after.exclusive - before.exclusive));
+    }
+}
+
 } // namespace warpline

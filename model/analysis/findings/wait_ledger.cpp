@@ -206,17 +206,11 @@ WorkProfile workProfile(const Trace& trace, const std::vector<LocationId>& locat
         const bool stream = definitions[id.location].kind == LocationKind::Stream;
         if (lane.size() == 0 || (!stream && id.number > 0))
             continue;
-        const auto rows = rowsIn(lane.times, range);
-        TotalsCursor cursor(trace.index(), lane);
-        cursor.moveTo(rows.first);
-        const Totals before = cursor.totals;
-        cursor.moveTo(rows.second);
         double outside = recordedTime(lane, range);
-        for (std::uint32_t number = 1; number < lane.functions.size(); ++number) {
-            const auto time = static_cast<double>(cursor.totals.at(number, storedTime(range.to)).exclusive
-                                                  - before.at(number, storedTime(range.from)).exclusive);
+        visitTimesIn(trace.index(), lane, range, [&](FunctionId called, Nanoseconds, Nanoseconds own) {
+            const auto time = static_cast<double>(own.count());
             outside -= time;
-            const Function& function = definitions[lane.functions[number].id];
+            const Function& function = definitions[called];
             const auto isWork = [&] {
                 if (stream)
                     return function.group == Group::Copy
@@ -224,8 +218,8 @@ WorkProfile workProfile(const Trace& trace, const std::vector<LocationId>& locat
                 return function.group != Group::Mpi || function.rawName.find("_File_") != std::string::npos;
             };
             if (time > 0 && isWork())
-                profile[lane.functions[number].id] += time;
-        }
+                profile[called] += time;
+        });
         if (!stream && outside > 0)
             profile[FunctionId::None] += outside;
     }
