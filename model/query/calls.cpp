@@ -164,10 +164,7 @@ std::optional<Call> queryLongestCall(const Trace& trace, const std::vector<Funct
     const Definitions& definitions = trace.definitions();
     if (scope.range.length() <= Nanoseconds{0})
         return std::nullopt;
-    const std::vector<bool> matching = matchingFunctions(definitions, scope.filter);
-    std::vector<bool> wanted(matching.size());
-    for (const FunctionId function : functions)
-        wanted.at(indexOf(function)) = matching.at(indexOf(function));
+    const std::vector<bool> wanted = matchingFunctionsAmong(definitions, scope.filter, functions);
     const auto lanes = lanesOf(definitions, matchingLocations(definitions, scope.filter));
     const QueryProgress progress(stop, recordsIn(trace.index(), lanes, scope.range));
     std::vector<std::optional<Call>> calls(lanes.size());

@@ -1,10 +1,11 @@
 #include "model/query/function_groups.h"
 
+#include "model/query/call_listing.h"
 #include "model/query/call_scanner.h"
 #include "model/query/functions.h"
-#include "model/query/instance_sieve.h"
 #include "model/query/share_queries.h"
 
+#include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for_each.h>
 
 #include <algorithm>
@@ -97,22 +98,8 @@ Listing listCallsOf(const Trace& trace, const std::vector<FunctionId>& functions
 {
     if (trace.isRemote())
         return askServer(listCallsOf, trace, functions, scope, stop);
-    const std::vector<bool> matching = matchingFunctions(trace.definitions(), scope.filter);
-    std::vector<bool> wanted(matching.size());
-    for (const FunctionId function : functions)
-        wanted.at(indexOf(function)) = matching.at(indexOf(function));
-    const std::vector<LaneId> lanes = lanesThatCall(trace, scope.filter, wanted);
-    const QueryProgress progress(stop, recordsIn(trace.index(), lanes, scope.range));
-    InstanceSieve sieve;
-    tbb::parallel_for_each(lanes, [&](LaneId lane) {
-        InstanceSieve::Part& part = sieve.local();
-        const auto enter = [](const Call&) {};
-        scanCalls(trace.index(), lane, scope.range, progress, enter, [&](const Call& call) {
-            if (wanted[indexOf(call.function)] && scope.filter.duration.contains(call.duration()))
-                part.add({call.start, call.duration(), call.id});
-        });
-    });
-    return sieve.finish();
+    const std::vector<bool> wanted = matchingFunctionsAmong(trace.definitions(), scope.filter, functions);
+    return listCallsOnLanes(trace.index(), lanesThatCall(trace, scope.filter, wanted), wanted, scope, stop);
 }
 
 } // namespace warpline

@@ -1,8 +1,8 @@
 #include "model/query/process_profiles.h"
 
+#include "model/query/call_listing.h"
 #include "model/query/call_scanner.h"
 #include "model/query/forwarding.h"
-#include "model/query/instance_sieve.h"
 #include "model/query/totals_cursor.h"
 
 #include <tbb/parallel_for.h>
@@ -159,18 +159,7 @@ Listing listProfileSegment(const Trace& trace, const Scope& scope, const std::ve
                 lanes.push_back(lane);
         }
     }
-    const QueryProgress progress(stop, recordsIn(trace.index(), lanes, scope.range));
-    InstanceSieve found;
-    tbb::parallel_for(std::size_t{0}, lanes.size(), [&](std::size_t i) {
-        InstanceSieve::Part& local = found.local();
-        const auto leave = [&](const Call& call) {
-            if (wanted[indexOf(call.function)] && scope.filter.duration.contains(call.duration()))
-                local.add({call.start, call.duration(), call.id});
-        };
-        scanCalls(
-            trace.index(), lanes[i], scope.range, progress, [](const Call&) {}, leave);
-    });
-    return found.finish();
+    return listCallsOnLanes(trace.index(), lanes, wanted, scope, stop);
 }
 
 } // namespace warpline

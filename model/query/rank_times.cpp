@@ -66,10 +66,7 @@ std::vector<Nanoseconds> queryRankTimes(const Trace& trace, const Scope& scope,
     std::vector<Nanoseconds> times(definitions.processes.size());
     if (storedTime(scope.range.to) <= storedTime(scope.range.from))
         return times;
-    const std::vector<bool> matching = matchingFunctions(definitions, scope.filter);
-    std::vector<bool> wanted(matching.size());
-    for (const FunctionId function : functions)
-        wanted.at(indexOf(function)) = matching.at(indexOf(function));
+    const std::vector<bool> wanted = matchingFunctionsAmong(definitions, scope.filter, functions);
     const std::vector<LaneId> lanes = lanesOf(definitions, locationsInShare(trace, scope.filter));
     const bool scans = scope.filter.duration.isSet();
     const QueryProgress progress(stop, lanes.size() + (scans ? recordsIn(index, lanes, scope.range) : 0));

@@ -47,6 +47,16 @@ std::vector<bool> matchingFunctions(const Definitions& definitions, const Filter
     return kept;
 }
 
+std::vector<bool> matchingFunctionsAmong(const Definitions& definitions, const Filter& filter,
+                                         const std::vector<FunctionId>& functions)
+{
+    const std::vector<bool> matching = matchingFunctions(definitions, filter);
+    std::vector<bool> kept(matching.size());
+    for (const FunctionId function : functions)
+        kept.at(indexOf(function)) = matching.at(indexOf(function));
+    return kept;
+}
+
 std::vector<bool> drawnFunctions(const Definitions& definitions, const Filter& filter)
 {
     std::vector<bool> drawn = matchingFunctions(definitions, filter);

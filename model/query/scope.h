@@ -62,7 +62,11 @@ std::function<bool(std::string_view)> nameMatcher(const Filter& filter);
 /// For each function, whether the filter keeps it. Throws Error if `match` is no regular expression.
 std::vector<bool> matchingFunctions(const Definitions& definitions, const Filter& filter);
 
-/// The same without the artificial idle regions: the functions that a timeline draws.
+/// The same, but true only for those among `functions`.
+std::vector<bool> matchingFunctionsAmong(const Definitions& definitions, const Filter& filter,
+                                         const std::vector<FunctionId>& functions);
+
+/// As matchingFunctions(), without the artificial idle regions: the functions that a timeline draws.
 std::vector<bool> drawnFunctions(const Definitions& definitions, const Filter& filter);
 
 /// The locations of the filter's ranks, ascending.
