@@ -1,6 +1,7 @@
 #include "model/query/participants.h"
 
 #include "model/query/collective_batches.h"
+#include "model/query/collective_calls.h"
 #include "model/query/forwarding.h"
 
 #include <re2/re2.h>
@@ -18,40 +19,6 @@ bool startsWithoutBlocking(const Function& function)
     return function.group == Group::Mpi && RE2::PartialMatch(function.rawName, name);
 }
 
-/// The index keeps only the time at which a part started, and that may be the very tick at which its call ended.
-std::optional<Call> startingCallOf(const Trace& trace, const CollectiveShare& part)
-{
-    const Definitions& definitions = trace.definitions();
-    const bool adopted = part.row >= trace.index()[part.location].collectives.size;
-    const auto locations = trace.index().locationsOf(definitions[part.location].process);
-    for (std::size_t i = locations.first; i < locations.second; ++i) {
-        if ((i == indexOf(part.location)) == adopted)
-            continue;
-        for (const int before : {0, 1}) {
-            const auto call = queryCallAt(trace, {static_cast<LocationId>(i)}, Nanoseconds(part.start - before));
-            if (call && startsWithoutBlocking(definitions[call->function]))
-                return call;
-        }
-    }
-    return std::nullopt;
-}
-
-bool lastsAsLongAs(const Call& call, const CollectiveShare& part)
-{
-    return call.start.count() == part.start && call.end.count() == part.end;
-}
-
-/// A part names its kernel only if that is on the stream's first lane.
-std::optional<Call> overlappingKernelOf(const Trace& trace, const CollectiveShare& part)
-{
-    for (std::uint32_t lane = 1; lane < trace.definitions()[part.location].lanes; ++lane) {
-        const auto call = queryCallAt(trace, {part.location, lane}, Nanoseconds(part.start));
-        if (call && lastsAsLongAs(*call, part) && trace.definitions()[call->function].group == Group::Kernel)
-            return call;
-    }
-    return std::nullopt;
-}
-
 Participant participantOf(const Trace& trace, const CollectiveShare& part)
 {
     static const RE2 completing("(?i)^mpi_(wait|test|request_get_status)");
@@ -63,7 +30,8 @@ Participant participantOf(const Trace& trace, const CollectiveShare& part)
         return member;
     if (!member.call || member.call->start > member.start
         || RE2::PartialMatch(trace.definitions()[member.call->function].rawName, completing))
-        member.startCall = startingCallOf(trace, part);
+        member.startCall = callThatStarted(
+            trace, part, [&](FunctionId id) { return startsWithoutBlocking(trace.definitions()[id]); });
     return member;
 }
 

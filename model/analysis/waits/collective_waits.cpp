@@ -1,6 +1,6 @@
 // Waits in the collectives of MPI and in NCCL kernels.
 #include "model/analysis/waits/wait_scan.h"
-#include "model/query/calls.h"
+#include "model/query/collective_calls.h"
 #include "model/query/operation_reader.h"
 
 namespace warpline {
@@ -60,31 +60,9 @@ CollectiveArrival kernelArrival(WaitScan& scan, const CollectiveShare& share)
     const TimeRange span{Nanoseconds(share.start), Nanoseconds(share.end)};
     auto call = storedCall(indexOf(share.location),
                            scan[share.location].collectives.column(&CollectiveRow::call1)[share.row]);
-    // A part names its kernel only if that is on the stream's first lane.
-    for (std::uint32_t lane = 1; !call && lane < scan.trace().definitions()[share.location].lanes; ++lane) {
-        const auto kernel = queryCallAt(scan.trace(), {share.location, lane}, span.from);
-        if (kernel && TimeRange{kernel->start, kernel->end} == span)
-            call = kernel->id;
-    }
+    if (const auto kernel = call ? std::nullopt : overlappingKernelOf(scan.trace(), share))
+        call = kernel->id;
     return {&share, call, span, span.from, true, false, ProcessId::None};
-}
-
-/// The index keeps only the time at which a non-blocking part started, which may be the tick at which its call ended.
-std::optional<Call> callThatStarted(WaitScan& scan, const CollectiveShare& share)
-{
-    const Trace& trace = scan.trace();
-    const bool adopted = share.row >= trace.index()[share.location].collectives.size;
-    const auto locations = trace.index().locationsOf(trace.definitions()[share.location].process);
-    for (std::size_t i = locations.first; i < locations.second; ++i) {
-        if ((i == indexOf(share.location)) == adopted)
-            continue;
-        for (const int before : {0, 1}) {
-            const auto call = queryCallAt(trace, {static_cast<LocationId>(i)}, Nanoseconds(share.start - before));
-            if (call && scan.role(call->function) != MpiRole::NotMpi)
-                return call;
-        }
-    }
-    return std::nullopt;
 }
 
 /// Charges each of `waiting` the time until `awaited` arrives.
@@ -93,7 +71,9 @@ void addWaitsFor(WaitScan& scan, WaitPattern pattern, const CollectiveArrival& a
 {
     std::optional<CallId> cause = awaited.call;
     Nanoseconds arrival = awaited.arrival;
-    if (const auto starter = awaited.startedEarlier ? callThatStarted(scan, *awaited.share) : std::nullopt) {
+    const auto isMpi = [&](FunctionId function) { return scan.role(function) != MpiRole::NotMpi; };
+    if (const auto starter
+        = awaited.startedEarlier ? callThatStarted(scan.trace(), *awaited.share, isMpi) : std::nullopt) {
         // It is recorded as if it were among all members, but only neighbours meet.
         if (scan.trace().definitions()[starter->function].rawName.find("eighbor_") != std::string::npos)
             return;
