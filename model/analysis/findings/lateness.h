@@ -22,6 +22,14 @@ struct Split {
         = 0; ///< The part of rest[Collectives] in which neighbours take turns to wait for each other.
 };
 
+/// "Rank 2", or "Rank 2 · GPU 1" where the rank has several parties.
+std::string nameOf(const Definitions& definitions, const Split& split, std::size_t place);
+
+/// "in solve", or "outside all recorded calls".
+std::string placeOf(const Definitions& definitions, FunctionId function);
+
+Evidence evidenceOf(const Trace& trace, const Wait& wait);
+
 Finding unevenWorkFinding(const Trace& trace, const Scope& scope, const Split& split, const std::stop_token& stop);
 Finding restFinding(const Trace& trace, const Split& split, Side side);
 

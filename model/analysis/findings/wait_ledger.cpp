@@ -1,10 +1,9 @@
 #include "model/analysis/findings/wait_ledger.h"
 
+#include "model/analysis/findings/work_profile.h"
 #include "model/query/in_parallel.h"
 #include "model/query/operation_reader.h"
 #include "model/query/query_progress.h"
-#include "model/query/totals_cursor.h"
-#include "model/trace/communication_kernels.h"
 
 #include <atomic>
 #include <utility>
@@ -27,14 +26,6 @@ Side sideOf(WaitPattern pattern)
 double lengthOf(TimeRange range)
 {
     return static_cast<double>(range.length().count());
-}
-
-/// How much of `range` lies between the first and last records of a lane that has any.
-double recordedTime(const Lane& lane, TimeRange range)
-{
-    return std::max(0.0,
-                    lengthOf({std::max(range.from, Nanoseconds(lane.times[0])),
-                              std::min(range.to, Nanoseconds(lane.times[lane.size() - 1]))}));
 }
 
 /// They are clipped.
@@ -196,35 +187,6 @@ struct Ledger {
 };
 
 } // namespace
-
-WorkProfile workProfile(const Trace& trace, const std::vector<LocationId>& locations, TimeRange range)
-{
-    const Definitions& definitions = trace.definitions();
-    WorkProfile profile;
-    for (const LaneId id : lanesOf(definitions, locations)) {
-        const Lane lane(trace.index(), id);
-        const bool stream = definitions[id.location].kind == LocationKind::Stream;
-        if (lane.size() == 0 || (!stream && id.number > 0))
-            continue;
-        double outside = recordedTime(lane, range);
-        visitTimesIn(trace.index(), lane, range, [&](FunctionId called, Nanoseconds, Nanoseconds own) {
-            const auto time = static_cast<double>(own.count());
-            outside -= time;
-            const Function& function = definitions[called];
-            const auto isWork = [&] {
-                if (stream)
-                    return function.group == Group::Copy
-                        || (function.group == Group::Kernel && !isCommunicationKernel(function.rawName));
-                return function.group != Group::Mpi || function.rawName.find("_File_") != std::string::npos;
-            };
-            if (time > 0 && isWork())
-                profile[called] += time;
-        });
-        if (!stream && outside > 0)
-            profile[FunctionId::None] += outside;
-    }
-    return profile;
-}
 
 std::vector<Party> partiesOf(const Trace& trace, const Scope& scope, LocationKind kind, const std::stop_token& stop)
 {

@@ -47,9 +47,4 @@ struct Party {
 /// Those that wait or are waited for in the scope, by rank. Each kind is LocationKind::Thread or LocationKind::Stream.
 std::vector<Party> partiesOf(const Trace& trace, const Scope& scope, LocationKind kind, const std::stop_token& stop);
 
-/// Exclusive nanoseconds by function, without communication. None is the time of a thread outside all calls.
-using WorkProfile = std::map<FunctionId, double>;
-
-WorkProfile workProfile(const Trace& trace, const std::vector<LocationId>& locations, TimeRange range);
-
 } // namespace warpline::lateness
