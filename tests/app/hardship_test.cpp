@@ -61,6 +61,19 @@ private slots:
         QVERIFY(filesUnder(m_folder / "full").empty());
     }
 
+    void aDiskThatFillsWhileEventsAreSortedGetsAdvice()
+    {
+        std::string events = "[";
+        for (int i = 0; i < 5000; ++i)
+            events += R"({"ph":"X","name":"a","dur":1,"args":{"x":1},"ts":)" + std::to_string(2 * i) + "},";
+        events.back() = ']';
+        setContent(m_folder / "many.json", events);
+        const std::string opening = shell("ulimit -f 20; WARPLINE_CACHE_DIR=small warpline info many.json");
+        VERIFY_CONTAINS(opening, "set WARPLINE_CACHE_DIR to a writable folder with room\nstatus 2");
+        const std::string converting = shell("warpline info many.json; ulimit -f 20; warpline convert many.json -o b");
+        VERIFY_CONTAINS(converting, "choose a place with more room for it\nstatus 2");
+    }
+
     void awkwardPathsAndADecimalCommaChangeNothing()
     {
         if (shell("localedef -i de_DE -f UTF-8 ./de_DE.UTF-8") != "status 0\n")

@@ -1,5 +1,6 @@
 #include "model/export/convert/replay.h"
 
+#include <fmt/core.h>
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
@@ -8,6 +9,12 @@
 
 namespace warpline::convert {
 namespace {
+
+[[noreturn]] void throwAgendaError(const std::exception& cause)
+{
+    throw Error(fmt::format("{}. A conversion sorts its events beside the result; choose a place with more room for it",
+                            cause.what()));
+}
 
 std::uint64_t recordsOf(const Cut& cut, LaneId lane)
 {
@@ -162,7 +169,7 @@ void Usage::merge(Usage& other)
 Replay::Replay(const Cut& cut, const std::filesystem::path& scratch, const std::stop_token& stop)
     : m_cut(cut)
     , m_progress(stop, totalWeight(cut))
-    , m_spool(scratch)
+    , m_spool(scratch, throwAgendaError)
 {
     const KeptInstances instances = findKeptInstances(cut, stop);
     tbb::enumerable_thread_specific<Gathering> gatherings([&] { return Gathering{cut, AgendaWriter(m_spool)}; });

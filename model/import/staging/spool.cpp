@@ -1,5 +1,7 @@
 #include "model/import/staging/spool.h"
 
+#include "model/trace/errors.h"
+
 #include <fcntl.h>
 
 #include <cstring>
@@ -11,10 +13,11 @@ constexpr std::size_t runBufferBytes = std::size_t{32} << 10;
 
 } // namespace
 
-Spool::Spool(const std::filesystem::path& path)
-    : m_file(path, O_RDWR | O_CREAT | O_TRUNC)
-{
+Spool::Spool(const std::filesystem::path& path, ThrowAdvice throwAdvice)
+try : m_file(path, O_RDWR | O_CREAT | O_TRUNC), m_throwAdvice(throwAdvice) {
     std::filesystem::remove(path);
+} catch (const Error& error) {
+    throwAdvice(error);
 }
 
 void Spool::addRun(TrackId track, std::span<EventHead> heads, std::span<const std::uint8_t> notes)
@@ -31,7 +34,11 @@ void Spool::addRun(TrackId track, std::span<EventHead> heads, std::span<const st
         out = std::ranges::copy(std::as_bytes(std::span(&head, 1)), out).out;
         out = std::ranges::copy(std::as_bytes(notes.subspan(head.notesAt, head.noteBytes)), out).out;
     }
-    m_file.write(run.offset, bytes);
+    try {
+        m_file.write(run.offset, bytes);
+    } catch (const Error& error) {
+        m_throwAdvice(error);
+    }
     const std::scoped_lock lock(m_mutex);
     m_runs[track].push_back(run);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/import/staging/staged_event.h"
+#include "model/index/storage/sections.h"
 #include "model/trace/file.h"
 
 #include <atomic>
@@ -25,7 +26,10 @@ struct SpoolRun {
 /// Thread-safe.
 class Spool {
 public:
-    explicit Spool(const std::filesystem::path& path);
+    /// Throws an Error that adds what to do when the file cannot be written.
+    using ThrowAdvice = void (*)(const std::exception& cause);
+
+    explicit Spool(const std::filesystem::path& path, ThrowAdvice throwAdvice = throwCacheError);
 
     /// Sorts `heads`, whose notes lie in `notes`.
     void addRun(TrackId track, std::span<EventHead> heads, std::span<const std::uint8_t> notes);
@@ -41,6 +45,7 @@ public:
 
 private:
     File m_file;
+    ThrowAdvice m_throwAdvice;
     std::atomic<std::uint64_t> m_size = 0;
     std::mutex m_mutex;
     std::unordered_map<TrackId, std::vector<SpoolRun>> m_runs;
