@@ -405,6 +405,27 @@ private slots:
         VERIFY_CONTAINS(refusalOf([&] { Trace::open(m_folder / "damaged.json"); }), "damaged");
     }
 
+    void hugeCountsInTheJsonCostNothing()
+    {
+        const auto open = [&](const char* name, std::uint64_t ranks) {
+            std::string locations;
+            for (int i = 0; i < 100; ++i) {
+                locations += R"({"lanes":1000000,"name":"t","kind":"thread","device":-1,"stream":-1,"tid":)"
+                    + std::to_string(i * 1'000'000) + (i < 99 ? "}," : "}");
+            }
+            setContent(m_folder / name,
+                       R"({"warpline":{"version":1,"creator":"","start_ns":0,"end_ns":9,"functions":[],"counters":[],)"
+                       R"("communicators":[],"markers":[],"problems":[],"ranks":)"
+                           + std::to_string(ranks) + R"(,"processes":[{"pid":0,"name":"p","node":"n","locations":[)"
+                           + locations + R"(]}]},"traceEvents":[]})");
+            return Trace::open(m_folder / name);
+        };
+        const Trace trace = open("lanes.json", 1);
+        QCOMPARE(trace.definitions().locations.size(), std::size_t{100});
+        const std::string refusal = refusalOf([&] { open("ranks.json", 4'000'000'000); });
+        VERIFY_CONTAINS(refusal, "4000000000 ranks");
+    }
+
     /// The files hold the awkward trace as version 1 wrote it. Never replace them.
     void version1StaysReadable()
     {

@@ -1,4 +1,5 @@
 // Events carry their place among the records of their thread, which settles every tie in time.
+#include "model/import/chrome/vocabulary.h"
 #include "model/import/chrome/warpline_file.h"
 #include "model/import/chrome/warpline_names.h"
 #include "model/import/staging/stage_writer.h"
@@ -65,14 +66,14 @@ public:
     {
         if (event.phase == 'M' || event.phase == 's' || event.phase == 'f' || event.category == "marker")
             return;
-        const auto thread = m_definitions.threads.find(event.thread);
-        bool known = thread != m_definitions.threads.end() && event.time;
+        const std::optional<Thread> thread = threadOf(event);
+        bool known = thread && event.time;
         if (known && event.phase == 'X')
-            known = complete(event, thread->second);
+            known = complete(event, *thread);
         else if (known && event.phase == 'C')
-            known = sample(event, thread->second.track);
+            known = sample(event, thread->track);
         else if (known)
-            known = event.category == extension::stepCategory && instant(event, thread->second.track);
+            known = event.category == extension::stepCategory && instant(event, thread->track);
         m_problems.add(
             ProblemKind::InvalidEvent,
             [&] { return fmt::format("{:.200}, which `warpline convert` did not write so", event.name); },
@@ -86,6 +87,21 @@ public:
     }
 
 private:
+    struct Thread {
+        TrackId track;
+        bool extraLane;
+    };
+
+    std::optional<Thread> threadOf(const Event& event) const
+    {
+        const std::int64_t tid = integerIn(event.thread).value_or(-1);
+        const auto after = m_definitions.locations.upper_bound(tid);
+        if (after == m_definitions.locations.begin())
+            return std::nullopt;
+        const auto& [first, lanes] = *std::prev(after);
+        return tid - first < lanes.count ? std::optional(Thread{lanes.track, tid > first}) : std::nullopt;
+    }
+
     StringId string(std::string_view text)
     {
         const auto [entry, added] = m_strings.try_emplace(text);
@@ -154,7 +170,7 @@ private:
         }
     }
 
-    bool complete(const Event& event, const ConvertedDefinitions::Thread& thread)
+    bool complete(const Event& event, const Thread& thread)
     {
         const NamedArguments arguments{event.arguments};
         const auto in = arguments.number("wl.in");

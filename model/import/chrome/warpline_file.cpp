@@ -63,17 +63,15 @@ void stageConvertedPlaces(const nlohmann::json& head, ConvertedDefinitions& defi
                                     .device = place.at("device"),
                                     .stream = place.at("stream")};
             stage.place(track, {id, location, first});
-            const auto lanes = std::min(place.at("lanes").get<std::uint32_t>(), rankLimit);
-            for (std::uint32_t lane = 0; lane < lanes; ++lane)
-                definitions.threads[std::to_string(first + lane)] = {track, lane > 0};
+            definitions.locations[first] = {track, place.at("lanes").get<std::uint32_t>()};
             // These keep the ends of the trace, and a location that has no events.
             writer.point(track, head.at("start_ns"), 0);
-            if (definitions.threads.size() == lanes)
+            if (definitions.locations.size() == 1)
                 writer.point(track, head.at("end_ns"), 0);
         }
     }
     writer.flush();
-    stage.spool().needRanks(std::min(head.at("ranks").get<std::uint32_t>(), rankLimit));
+    stage.spool().needRanks(head.at("ranks"));
 }
 
 void stageConvertedNames(const nlohmann::json& head, ConvertedDefinitions& definitions, Stage& stage)
@@ -121,6 +119,11 @@ bool stageConvertedFile(const std::filesystem::path& file, Stage& stage)
         const std::optional<nlohmann::json> head = convertedHead(file);
         if (!head)
             return false;
+        if (const auto ranks = head->at("ranks").get<std::uint64_t>(); ranks > rankLimit) {
+            throw Error(fmt::format("{}: its member \"warpline\" gives {} ranks, and the limit is {}. If the file is "
+                                    "damaged, convert the trace again",
+                                    file.string(), ranks, rankLimit));
+        }
         stageConvertedPlaces(*head, definitions, stage);
         stageConvertedNames(*head, definitions, stage);
     } catch (const nlohmann::json::exception& error) {

@@ -12,12 +12,13 @@ bool stageConvertedFile(const std::filesystem::path& file, Stage& stage);
 
 /// What the definitions say about the members of events. Only read once it is filled.
 struct ConvertedDefinitions {
-    struct Thread {
+    /// The lanes of a location, whose `tid`s follow one another.
+    struct Lanes {
         TrackId track;
-        bool extraLane;
+        std::uint32_t count;
     };
 
-    std::map<std::string, Thread, std::less<>> threads; ///< By `tid`.
+    std::map<std::int64_t, Lanes> locations; ///< By the `tid` of the first lane.
     std::map<std::string, std::pair<CounterId, ValueType>, std::less<>> counters; ///< By the number that ends an `id`.
 };
 
