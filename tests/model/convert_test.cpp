@@ -397,6 +397,18 @@ private slots:
         QVERIFY(std::filesystem::is_empty(folder.path()));
     }
 
+    void aLoneHighRankIsNotWrittenAsThousandsOfEmptyFiles()
+    {
+        setContent(m_folder / "high.json",
+                   R"({"distributedInfo":{"rank":20000},"traceEvents":[{"ph":"X","name":"a","ts":1,"dur":5}]})");
+        const Trace source = Trace::open(m_folder / "high.json");
+        const ScratchFolder folder;
+        const std::string refusal = refusalOf([&] { convertTrace(source, everythingIn(source), folder / "run"); });
+        VERIFY_CONTAINS(refusal, "lacks 20,000");
+        QVERIFY(std::filesystem::is_empty(folder.path()));
+        convertTrace(source, everythingIn(source), folder / "run.json");
+    }
+
     void aLaterVersionOfTheJsonIsRefused()
     {
         setContent(m_folder / "later.json", R"({"warpline": {"version": 2}, "traceEvents": []})");

@@ -116,7 +116,7 @@ try {
         const convert::Workshop workshop(place.workshop());
         convert::Replay replay(cut, workshop.path / "agenda", stop);
         convert::nameLossesOfCut(replay, losses);
-        convert::writeOtf2(replay, workshop.path / "archive", losses);
+        convert::writeOtf2(replay, workshop.path / "archive", losses, stop);
         throwIfStopped(stop);
         place.moveIn(workshop.path / "archive");
     } else {

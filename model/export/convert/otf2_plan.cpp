@@ -96,6 +96,7 @@ OTF2_LocationRef planProcess(Otf2Plan& plan, const Replay& replay, Otf2Writer& w
     }
     if (!thread) {
         thread = writer.addThread(indexOf(process), "Master thread");
+        plan.placeholders.push_back(*thread);
         writer.describeLocation(*thread, otf2::extension::position, std::uint64_t{0});
         writer.describeLocation(*thread, otf2::extension::placeholder, 1);
     }

@@ -29,6 +29,7 @@ struct Otf2Plan {
     };
 
     std::vector<PlannedLane> lanes;
+    std::vector<OTF2_LocationRef> placeholders; ///< Empty threads, for ranks that have none.
     std::vector<OTF2_RegionRef> regions; ///< By FunctionId.
     std::map<CommunicatorId, PlannedCommunicator> communicators;
     std::map<CounterId, PlannedCounter> counters;

@@ -11,7 +11,7 @@ namespace warpline::convert {
 using Losses = std::vector<std::string>;
 
 /// Writes traces.otf2, traces.def and traces/ into `folder`.
-void writeOtf2(Replay& replay, const std::filesystem::path& folder, Losses& losses);
+void writeOtf2(Replay& replay, const std::filesystem::path& folder, Losses& losses, const std::stop_token& stop);
 
 void writeChromeJson(Replay& replay, std::ostream& out, bool gzip);
 
