@@ -82,4 +82,37 @@ void RepairLog::refuseNesting(std::size_t offset) const
                                           nestingLimit)));
 }
 
+std::string repairedBatch(const RepairLog& log)
+{
+    const std::string_view text = log.text;
+    std::string json = "[";
+    bool afterEvent = false;
+    std::size_t commas = 0;
+    for (std::size_t at = 0; (at = pastSpace(text, at)) < text.size();) {
+        if (text[at] == ',') {
+            ++commas;
+            ++at;
+            continue;
+        }
+        const RepairedValue event = repairValue(text.substr(at));
+        if (event.status == RepairedValue::TooDeep)
+            log.refuseNesting(at + event.length);
+        if (event.status == RepairedValue::Whole && text[at] == '{') {
+            if (afterEvent)
+                log.addSeparator(at, commas, 1);
+            log.addRepairs(event, at);
+            json.append(json.size() > 1 ? "," : "").append(event.json);
+            at += event.length;
+            afterEvent = true;
+        } else {
+            const std::size_t length = lengthOfDamage(text.substr(at));
+            log.addDamage(at, length);
+            at += length;
+            afterEvent = false;
+        }
+        commas = 0;
+    }
+    return json += ']';
+}
+
 } // namespace warpline::chrome

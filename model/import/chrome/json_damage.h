@@ -23,6 +23,9 @@ struct RepairLog {
     [[noreturn]] void refuseNesting(std::size_t offset) const;
 };
 
+/// The events in the log's text as a valid JSON array.
+std::string repairedBatch(const RepairLog& log);
+
 /// In text that runs to the end of the file, the place of the bracket that closes the events.
 std::optional<std::size_t> findEndOfEvents(std::string_view text, bool withinObject);
 

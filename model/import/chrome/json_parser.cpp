@@ -1,7 +1,6 @@
 #include "model/import/chrome/json_parser.h"
 
 #include "model/import/chrome/json_numbers.h"
-#include "model/import/chrome/json_scan.h"
 #include "model/trace/errors.h"
 
 #include <simdjson.h>
@@ -17,40 +16,6 @@ namespace ondemand = simdjson::ondemand;
 [[noreturn]] void rejectBatch()
 {
     throw simdjson::simdjson_error(simdjson::TAPE_ERROR);
-}
-
-/// The events of a batch as valid JSON.
-std::string repairedBatch(const RepairLog& log)
-{
-    const std::string_view text = log.text;
-    std::string json = "[";
-    bool afterEvent = false;
-    std::size_t commas = 0;
-    for (std::size_t at = 0; (at = pastSpace(text, at)) < text.size();) {
-        if (text[at] == ',') {
-            ++commas;
-            ++at;
-            continue;
-        }
-        const RepairedValue event = repairValue(text.substr(at));
-        if (event.status == RepairedValue::TooDeep)
-            log.refuseNesting(at + event.length);
-        if (event.status == RepairedValue::Whole && text[at] == '{') {
-            if (afterEvent)
-                log.addSeparator(at, commas, 1);
-            log.addRepairs(event, at);
-            json.append(json.size() > 1 ? "," : "").append(event.json);
-            at += event.length;
-            afterEvent = true;
-        } else {
-            const std::size_t length = lengthOfDamage(text.substr(at));
-            log.addDamage(at, length);
-            at += length;
-            afterEvent = false;
-        }
-        commas = 0;
-    }
-    return json += ']';
 }
 
 template <class Number>

@@ -204,7 +204,7 @@ private:
     bool sample(const Event& event, TrackId track)
     {
         const auto counter = m_definitions.counters.find(event.id.substr(event.id.find('.') + 1));
-        const Argument* value = NamedArguments{event.arguments}.find("value");
+        const Argument* value = argumentNamed(event, "value");
         if (counter == m_definitions.counters.end() || !value)
             return false;
         std::uint64_t bits = value->bits;
@@ -212,11 +212,7 @@ private:
             if (value->type >= ValueType::Real)
                 return false;
         } else if (value->type != ValueType::Real) {
-            double real = value->type == ValueType::Signed ? static_cast<double>(static_cast<std::int64_t>(bits))
-                                                           : static_cast<double>(bits);
-            if (value->type == ValueType::Text)
-                real = value->text == "inf" ? HUGE_VAL : value->text == "-inf" ? -HUGE_VAL : NAN;
-            bits = std::bit_cast<std::uint64_t>(real);
+            bits = std::bit_cast<std::uint64_t>(realOf(*value).value_or(NAN));
         }
         m_out.point(track, *event.time, event.order);
         m_out.sample(counter->second.first, bits);
