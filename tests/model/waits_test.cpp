@@ -1,7 +1,7 @@
 #include "model/analysis/findings/lateness.h"
-#include "model/analysis/kept_result.h"
 #include "model/analysis/waits.h"
 #include "model/query/calls.h"
+#include "model/query/kept_result.h"
 #include "model/view/annotations.h"
 #include "tests/support/compare.h"
 #include "tests/support/rank_files.h"
@@ -289,6 +289,20 @@ private slots:
             }
         }
         VERIFY_CONTAINS(findingsText(Trace::open(files.folder())), " 2 of 4 GPUs are overloaded");
+    }
+
+    void aGpuThatNeverWaitsCountsInTheMean()
+    {
+        RankFiles files;
+        for (int rank = 0; rank < 4; ++rank) {
+            for (std::int64_t from = 0; from < 4000; from += 1000) {
+                const std::int64_t arrival = from + (rank < 2 ? 900 : 300);
+                files.kernel(rank, "gemm", from, from + 10, arrival);
+                files.kernel(rank, "ncclDevKernel_AllReduce_Sum_f32_RING_LL", from + 5, arrival, from + 950, "0");
+            }
+        }
+        // Two of the four wait 600 us four times.
+        VERIFY_CONTAINS(findingsText(Trace::open(files.folder())), "late-rank 1200000 ");
     }
 
     void aResultIsComputedOnceOutlivesACancelledTryAndGoesWithItsTrace()

@@ -1,8 +1,10 @@
 // Overloaded and late ranks, late senders and late receivers. They share one detector because they share the same
 // waits.
 #include "model/analysis/findings/lateness.h"
+#include "model/index/index.h"
 
 #include <algorithm>
+#include <set>
 
 namespace warpline {
 namespace lateness {
@@ -95,18 +97,40 @@ void splitWaitsOf(std::size_t place, double weight, Split& split)
     }
 }
 
+std::size_t countKeptRanks(const Definitions& definitions, const Filter& filter)
+{
+    std::size_t count = 0;
+    for (std::size_t rank = 0; rank < definitions.processes.size(); ++rank)
+        count += !definitions.processes[rank].absent && filter.hasRank(static_cast<ProcessId>(rank));
+    return count;
+}
+
+/// The parties, and those that neither wait nor are waited for.
+std::size_t countGpusInCollectives(const Trace& trace, const Filter& filter, const std::vector<Party>& parties)
+{
+    std::set<std::pair<ProcessId, std::int64_t>> gpus;
+    const auto add = [&](LocationId id) {
+        if (const Location& location = trace.definitions()[id]; filter.hasRank(location.process))
+            gpus.emplace(location.process, location.device);
+    };
+    for (const Party& party : parties)
+        add(party.locations.front());
+    for (std::size_t i = 0; i < trace.definitions().locations.size(); ++i) {
+        const auto id = static_cast<LocationId>(i);
+        if (trace.definitions()[id].kind == LocationKind::Stream
+            && trace.index().read(trace.index()[id].collectives).size() > 0)
+            add(id);
+    }
+    return gpus.size();
+}
+
 Split splitWaits(const Trace& trace, const Scope& scope, LocationKind kind, const std::stop_token& stop)
 {
     Split split{kind == LocationKind::Stream, partiesOf(trace, scope, kind, stop)};
-    auto counted = std::ranges::count_if(split.parties, &Party::counted);
-    if (split.parties.size() < 2 || counted == 0)
+    if (split.parties.size() < 2 || std::ranges::none_of(split.parties, &Party::counted))
         return split;
-    if (!split.gpus) {
-        const std::vector<Process>& processes = trace.definitions().processes;
-        counted = 0;
-        for (std::size_t rank = 0; rank < processes.size(); ++rank)
-            counted += !processes[rank].absent && scope.filter.hasRank(static_cast<ProcessId>(rank));
-    }
+    const std::size_t counted = split.gpus ? countGpusInCollectives(trace, scope.filter, split.parties)
+                                           : countKeptRanks(trace.definitions(), scope.filter);
     findHeavyParties(split);
     double allWork = 0;
     for (std::size_t i = 0; i < split.parties.size(); ++i) {
