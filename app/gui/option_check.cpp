@@ -54,10 +54,7 @@ void setCheckedOption(ChartOptions& options, const std::string& setting, const C
     const std::string value = setting.substr(equals + 1);
     if (const std::string complaint = complaintAbout(*spec, value, trace); !complaint.empty())
         throw Error(fmt::format("--option: {} cannot be '{}'. {}", key, value, complaint));
-    if (value.empty())
-        options.values.erase(key);
-    else
-        options.values[key] = value;
+    options.set(key, value);
 }
 
 std::vector<std::string> optionMisfits(const SavedPanel& panel, const Trace& trace)

@@ -30,11 +30,17 @@ void renderChart(const RenderRequest& request)
             setCheckedOption(options, setting, chart, part.trace);
         if (const auto misfits = optionMisfits({request.chart, 1, options.values}, part.trace); !misfits.empty())
             std::cerr << "warpline: warning: " << printable(misfitNotice(misfits)) << '\n';
+        const auto makeFigure = [&](const Scene& scene, const Scope& scope, const std::stop_token& stop) {
+            Figure figure = chart.makeFigure(scene, scope, options, stop);
+            if (!figure.warning.empty())
+                std::cerr << "warpline: warning: " << printable(figure.warning) << '\n';
+            return figure;
+        };
         writePicture(request.output,
                      {.trace = part.trace,
                       .scope = part.scope,
                       .title = chart.title,
-                      .makeFigure = chart.figureWith(options),
+                      .makeFigure = makeFigure,
                       .theme = {.dark = request.dark},
                       .width = request.width,
                       .height = request.height});
