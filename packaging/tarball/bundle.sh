@@ -22,6 +22,8 @@ libraries_of() {
     ldd "$@" | awk '$2 == "=>" { print $1, $3 }' | sort -u | grep -Ev "$glibc"
 }
 
+copy /usr/lib/file/magic.mgc "$prefix/share/warpline/magic.mgc"
+
 # The servers need nothing more than `warpline` does, and the site's MPI.
 programs=("$prefix/bin/warpline")
 plugin_files=()
