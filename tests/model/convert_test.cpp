@@ -400,11 +400,11 @@ private slots:
     void aLoneHighRankIsNotWrittenAsThousandsOfEmptyFiles()
     {
         setContent(m_folder / "high.json",
-                   R"({"distributedInfo":{"rank":20000},"traceEvents":[{"ph":"X","name":"a","ts":1,"dur":5}]})");
+                   R"({"distributedInfo":{"rank":200000},"traceEvents":[{"ph":"X","name":"a","ts":1,"dur":5}]})");
         const Trace source = Trace::open(m_folder / "high.json");
         const ScratchFolder folder;
         const std::string refusal = refusalOf([&] { convertTrace(source, everythingIn(source), folder / "run"); });
-        VERIFY_CONTAINS(refusal, "lacks 20,000");
+        VERIFY_CONTAINS(refusal, "lacks 200,000");
         QVERIFY(std::filesystem::is_empty(folder.path()));
         convertTrace(source, everythingIn(source), folder / "run.json");
     }

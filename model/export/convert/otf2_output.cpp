@@ -51,7 +51,7 @@ void writeOtf2Markers(const Cut& cut, Otf2Writer& writer, Losses& losses)
 /// OTF2 wants two files even for a rank without events, and one number in a small trace can name a million of those.
 void refuseManyAbsentRanks(const Definitions& definitions)
 {
-    constexpr std::size_t mostAbsentRanks = 16'384;
+    constexpr std::size_t mostAbsentRanks = 100'000;
     const std::size_t present = definitions.presentProcesses();
     const std::size_t absent = definitions.processes.size() - present;
     if (definitions.part.ranks.empty() && absent > std::max(present, mostAbsentRanks)) {
