@@ -6,6 +6,8 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <climits>
 #include <cstdio>
 
 namespace warpline::papi {
@@ -23,14 +25,14 @@ bool isCounterDescriptor(int file)
         && std::string_view(target.data()) == "anon_inode:[perf_event]";
 }
 
-/// `file` is about to be closed, or all from it up.
-void checkClosing(int file, bool andLater)
+/// These are about to be closed. PAPI's files are among the first that a process opens.
+void checkClosing(unsigned first, unsigned last)
 {
     if (watchedProcess == 0 || insidePapi || descriptorsLost || getpid() != watchedProcess)
         return;
     const auto isHit = [&] {
-        for (int next = file; next < (andLater ? file + 1024 : file + 1); ++next) {
-            if (isCounterDescriptor(next))
+        for (unsigned next = first; next <= std::min<unsigned>(last, INT_MAX) && next - first < 1024; ++next) {
+            if (isCounterDescriptor(static_cast<int>(next)))
                 return true;
         }
         return false;
@@ -63,21 +65,22 @@ extern "C" {
 int close(int file)
 {
     const auto next = WARPLINE_NEXT(close);
-    checkClosing(file, false);
+    checkClosing(file, file);
     return next(file);
 }
 
 int dup2(int from, int to) noexcept
 {
     const auto next = WARPLINE_NEXT(dup2);
-    checkClosing(to, false);
+    if (from != to)
+        checkClosing(to, to);
     return next(from, to);
 }
 
 int dup3(int from, int to, int flags) noexcept
 {
     const auto next = WARPLINE_NEXT(dup3);
-    checkClosing(to, false);
+    checkClosing(to, to);
     return next(from, to, flags);
 }
 
@@ -86,14 +89,14 @@ int close_range(unsigned first, unsigned last, int flags) noexcept
 {
     const auto next = WARPLINE_NEXT(close_range);
     if (!(flags & CLOSE_RANGE_CLOEXEC))
-        checkClosing(static_cast<int>(first), last > first);
+        checkClosing(first, last);
     return next(first, last, flags);
 }
 
 void closefrom(int first) noexcept
 {
     const auto next = WARPLINE_NEXT(closefrom);
-    checkClosing(first, true);
+    checkClosing(std::max(first, 0), INT_MAX);
     next(first);
 }
 #endif
