@@ -36,7 +36,7 @@ std::vector<InfoCount> infoCounts(const Trace& trace)
 {
     const Definitions& definitions = trace.definitions();
     // The index of a time range also holds some messages and GPU work from beside it.
-    const bool cropped = definitions.part.from || definitions.part.to;
+    const bool cropped = definitions.part.isTimeRange();
     const Scope all{definitions.wholeRange()};
     const std::uint64_t streams = std::ranges::count(definitions.locations, LocationKind::Stream, &Location::kind);
     return {

@@ -22,7 +22,7 @@ constexpr std::uint64_t samplesToARow = 10;
 bool hasGpuRecords(const RecordedProcess& process)
 {
     return std::ranges::any_of(process.threads,
-                               [](const RecordedThread& thread) { return (thread.kinds >> 128).any(); });
+                               [](const RecordedThread& thread) { return (thread.kinds >> firstCudaKind).any(); });
 }
 
 /// Also says how each one ended. The ends of those that were interrupted are only lower bounds as yet.

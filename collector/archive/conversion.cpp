@@ -73,7 +73,7 @@ RecordingSummary writeArchive(Recording& recording, const fs::path& folder, cons
         for (const auto figure : {&RecordingSummary::threads, &RecordingSummary::streams, &RecordingSummary::kernels,
                                   &RecordingSummary::copies})
             summary.*figure += outcomes[i].summary.*figure;
-        span = {std::min(span.from, outcomes[i].span.from), std::max(span.to, outcomes[i].span.to)};
+        span.widen(outcomes[i].span);
     }
     span.from = std::min(span.from, span.to);
     summary.durationNs = span.to - span.from;

@@ -84,7 +84,7 @@ OTF2_RegionRef EventStream::referenceOf(journal::RegionId region) const
 void EventStream::close(Interval& span)
 {
     m_writer.closeLocation(m_location);
-    span = {std::min(span.from, m_first), std::max(span.to, m_last)};
+    span.widen({m_first, m_last});
 }
 
 } // namespace warpline::archive

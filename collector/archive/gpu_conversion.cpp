@@ -156,9 +156,7 @@ void GpuConversion::write(Otf2Writer& writer, const NcclCommunicators& nccl, Rec
 {
     const State& state = *m_state;
     const ProcessClock& clock = state.process.clock;
-    const auto cover = [&](std::uint64_t from, std::uint64_t to) {
-        span = {std::min(span.from, from), std::max(span.to, to)};
-    };
+    const auto cover = [&](std::uint64_t from, std::uint64_t to) { span.widen({from, to}); };
     const KernelCompanions companions{*state.readings, nccl, tieNcclOperations(state.process, state.records.calls)};
     state.readings->write(writer, span);
     summary.streams += state.records.streams.size();

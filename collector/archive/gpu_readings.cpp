@@ -90,7 +90,7 @@ void GpuReadings::write(Otf2Writer& writer, Interval& span) const
         OTF2_TimeStamp time = 0;
         for (const journal::GpuReading& reading : device.readings) {
             time = std::max(time, m_process.clock(reading.time));
-            span = {std::min(span.from, time), std::max(span.to, time)};
+            span.widen({time, time});
             writeRealMetric(out, time, m_metrics.at(reading.head.id), std::bit_cast<double>(reading.value));
         }
         writer.closeLocation(device.location);

@@ -73,7 +73,7 @@ std::vector<OTF2_LocationRef> ProcessConversion::defineThreads(Otf2Writer& write
         m_creations.insert(thread.start.creation);
     }
     if (!m_freeRanges.empty())
-        m_rangeLocation = writer.addThread(m_process.group, "NVTX ranges");
+        m_rangeLocation = writer.addThread(m_process.group, freeRangesRow);
     return locations;
 }
 
@@ -114,12 +114,9 @@ ProcessOutcome ProcessConversion::write(Otf2Writer& writer, const SharedDefiniti
     });
 
     ProcessOutcome outcome{.summary = {.threads = threads.size()}};
-    const auto widen = [&](Interval span) {
-        outcome.span = {std::min(outcome.span.from, span.from), std::max(outcome.span.to, span.to)};
-    };
     outcome.lastCall = threads.front().lastCall;
     for (const ThreadOutcome& thread : threads) {
-        widen(thread.span);
+        outcome.span.widen(thread.span);
         if (isMpi(thread.lastCall) && !isMpi(outcome.lastCall))
             outcome.lastCall = thread.lastCall;
     }

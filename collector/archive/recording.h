@@ -2,6 +2,7 @@
 #pragma once
 
 #include "collector/archive/journal_file.h"
+#include "collector/journal/cuda_records.h"
 #include "collector/journal/host_records.h"
 #include "collector/journal/module_records.h"
 
@@ -28,6 +29,8 @@ struct ProcessClock {
 struct Interval {
     std::uint64_t from = 0;
     std::uint64_t to = 0;
+
+    void widen(Interval other) { *this = {std::min(from, other.from), std::max(to, other.to)}; }
 };
 
 struct RecordedRegion {
@@ -109,7 +112,7 @@ struct Recording {
 /// Whether records of this kind are in time order, with their time after the head.
 constexpr bool isEvent(journal::Kind kind)
 {
-    return kind > journal::ThreadStart::kind && kind < 128;
+    return kind > journal::ThreadStart::kind && kind < journal::firstCudaKind;
 }
 
 inline std::uint64_t timeOf(RecordView event)

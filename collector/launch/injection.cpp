@@ -3,6 +3,7 @@
 #include "collector/journal/environment.h"
 #include "collector/launch/interfaces.h"
 #include "collector/launch/system.h"
+#include "model/trace/environment.h"
 
 #include <fmt/format.h>
 #include <re2/re2.h>
@@ -51,10 +52,10 @@ void Injection::addLibraries(const Settings& settings, const Program& program)
         if (!isRecorded(interface, settings) || !exists(library))
             continue;
         if (const auto [name, value] = interface.preset; name)
-            variables[name] = variable(name).empty() ? value : variable(name);
+            variables[name] = environmentValue(name).empty() ? value : environmentValue(name);
         if (!injected.insert(library).second)
             continue;
-        const std::filesystem::path taken = variable(interface.injectedBy);
+        const std::filesystem::path taken = environmentValue(interface.injectedBy);
         if (std::string_view(interface.injectedBy) == preloadVariable) {
             m_preload += ':' + library.string();
         } else if (taken.empty() || taken.filename() == library.filename()) {
@@ -69,8 +70,8 @@ void Injection::addLibraries(const Settings& settings, const Program& program)
     // The loader of a 32-bit program would complain about each library on the program's standard error.
     if (program.is32Bit)
         m_preload.clear();
-    variables[preloadVariable] = joinedList(m_preload, ':', variable(preloadVariable));
-    variables["ASAN_OPTIONS"] = joinedList("verify_asan_link_order=0", ':', variable("ASAN_OPTIONS"));
+    variables[preloadVariable] = joinedList(m_preload, ':', environmentValue(preloadVariable));
+    variables["ASAN_OPTIONS"] = joinedList("verify_asan_link_order=0", ':', environmentValue("ASAN_OPTIONS"));
 }
 
 void Injection::addSettings(const Settings& settings)
@@ -121,13 +122,14 @@ void Injection::forwardThroughOpenMpi()
     constexpr const char* listVariable = "OMPI_MCA_mca_base_env_list";
     constexpr const char* tuneVariable = "OMPI_MCA_mca_base_envar_file_prefix";
     if (allPlain) {
-        variables[agentVariable] = agent + ' ' + (variable(agentVariable).empty() ? "orted" : variable(agentVariable));
-    } else if (const std::string list = variable(listVariable); !list.empty()) {
+        variables[agentVariable]
+            = agent + ' ' + (environmentValue(agentVariable).empty() ? "orted" : environmentValue(agentVariable));
+    } else if (const std::string list = environmentValue(listVariable); !list.empty()) {
         variables[listVariable] = fmt::format("{};{}", fmt::join(names, ";"), list);
     } else if (std::ranges::find(command, "mca_base_env_list") == command.end()) {
         const std::filesystem::path tuneFile = m_folder.journals() / "openmpi.tune";
         storeText(tuneFile, fmt::format("-x {}\n", fmt::join(names, "\n-x ")));
-        variables[tuneVariable] = joinedList(variable(tuneVariable), ',', without(",:;$`\"\\", tuneFile));
+        variables[tuneVariable] = joinedList(environmentValue(tuneVariable), ',', without(",:;$`\"\\", tuneFile));
     }
 }
 

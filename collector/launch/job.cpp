@@ -1,6 +1,7 @@
 #include "collector/launch/job.h"
 
 #include "collector/launch/system.h"
+#include "model/trace/environment.h"
 
 #include <fmt/format.h>
 #include <re2/re2.h>
@@ -25,7 +26,7 @@ std::string hydraAddress()
     static const RE2 address(R"(hydra_pmi_proxy\x00.*--control-port\x00([^\x00]+))", RE2::Latin1);
     static const RE2 parent(R"(\nPPid:\s*(\d+))");
     std::string found;
-    for (pid_t pid = getppid(); pid > 0 && !variable("MPI_LOCALNRANKS").empty();) {
+    for (pid_t pid = getppid(); pid > 0 && !environmentValue("MPI_LOCALNRANKS").empty();) {
         if (RE2::PartialMatch(textOf(fmt::format("/proc/{}/cmdline", pid)), address, &found)
             || !RE2::PartialMatch(textOf(fmt::format("/proc/{}/status", pid)), parent, &pid))
             break;
@@ -44,15 +45,16 @@ Job currentJob()
         {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", {"SLURM_JOB_ID", "SLURM_STEP_ID", "SLURM_RESTART_COUNT"}},
     }};
     for (const RankVariables& launcher : launchers) {
-        if (variable(launcher.rank).empty() || variable(launcher.size).empty())
+        if (environmentValue(launcher.rank).empty() || environmentValue(launcher.size).empty())
             continue;
-        Job job{{}, std::atoi(variable(launcher.rank).c_str()), std::atoi(variable(launcher.size).c_str())};
+        Job job{
+            {}, std::atoi(environmentValue(launcher.rank).c_str()), std::atoi(environmentValue(launcher.size).c_str())};
         if (!job.isShared())
             return {};
         job.key = hydraAddress();
         if (job.key.empty()) {
             for (const char* name : launcher.key)
-                job.key += variable(name) + ' ';
+                job.key += environmentValue(name) + ' ';
         }
         return job;
     }

@@ -1,6 +1,7 @@
 #include "collector/launch/program.h"
 
 #include "collector/launch/system.h"
+#include "model/trace/environment.h"
 
 #include <elf.h>
 #include <fmt/format.h>
@@ -32,7 +33,7 @@ Lookup findExecutable(const std::string& name)
     if (name.empty() || name.find('/') != std::string::npos)
         return checkExecutable(name);
     Lookup failure{name, ENOENT};
-    std::istringstream folders((std::getenv("PATH") ? variable("PATH") : "/bin:/usr/bin") + ':');
+    std::istringstream folders((std::getenv("PATH") ? environmentValue("PATH") : "/bin:/usr/bin") + ':');
     for (std::string folder; std::getline(folders, folder, ':');) {
         Lookup found = checkExecutable(std::filesystem::path(folder) / name);
         if (found.error == 0)

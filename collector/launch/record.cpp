@@ -5,6 +5,7 @@
 #include "collector/launch/heartbeat.h"
 #include "collector/launch/interfaces.h"
 #include "collector/launch/system.h"
+#include "model/trace/environment.h"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -29,7 +30,7 @@ public:
         setsid();
         close(m_pipe[1]);
         // A launcher learns that a rank has died from this descriptor's closing.
-        if (const std::string pmi = variable("PMI_FD"); !pmi.empty())
+        if (const std::string pmi = environmentValue("PMI_FD"); !pmi.empty())
             close(std::atoi(pmi.c_str()));
         char byte = 0;
         if (read(m_pipe[0], &byte, 1) != 1) {

@@ -11,12 +11,6 @@
 
 namespace warpline::launch {
 
-std::string variable(const char* name)
-{
-    const char* value = std::getenv(name);
-    return value ? value : "";
-}
-
 std::string textOf(const std::filesystem::path& file)
 {
     std::ostringstream text;

@@ -8,9 +8,6 @@
 
 namespace warpline::launch {
 
-/// Empty if it is not set.
-std::string variable(const char* name);
-
 /// Empty if it cannot be read.
 std::string textOf(const std::filesystem::path& file);
 

@@ -1,10 +1,10 @@
 #include "model/analysis/critical_path.h"
 
 #include "model/analysis/critical/walk.h"
-#include "model/analysis/kept_result.h"
 #include "model/index/lane.h"
 #include "model/query/call_filter.h"
 #include "model/query/forwarding.h"
+#include "model/query/kept_result.h"
 #include "model/query/query_progress.h"
 
 #include <algorithm>

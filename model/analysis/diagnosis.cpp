@@ -25,7 +25,7 @@ Nanoseconds leastCostOfFinding(const Diagnosis& diagnosis, Phase phase)
 
 const char* diagnosedNoun(const Definitions& definitions, const Diagnosis& diagnosis)
 {
-    return diagnosis.range == TimeRange{{}, definitions.duration + Nanoseconds{1}} ? "run" : "window";
+    return diagnosis.range == definitions.runRange() ? "run" : "window";
 }
 
 } // namespace

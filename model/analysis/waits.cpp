@@ -1,11 +1,11 @@
 #include "model/analysis/waits.h"
 
-#include "model/analysis/kept_result.h"
 #include "model/analysis/waits/wait_search.h"
 #include "model/query/call_filter.h"
 #include "model/query/calls.h"
 #include "model/query/forwarding.h"
 #include "model/query/in_parallel.h"
+#include "model/query/kept_result.h"
 #include "model/query/query_progress.h"
 
 #include <map>

@@ -29,7 +29,7 @@ std::uint64_t Lane::depthBefore(std::uint64_t record) const
     return depths[(record - 1) % blockSize];
 }
 
-std::uint64_t Lane::closing(std::uint64_t enter) const
+std::uint64_t Lane::searchClosing(std::uint64_t enter) const
 {
     const std::uint64_t depth = depthBefore(enter + 1);
     Block depths;

@@ -18,7 +18,11 @@ public:
     std::uint64_t depthBefore(std::uint64_t record) const;
 
     /// The record that ends the call which `enter` begins.
-    std::uint64_t closing(std::uint64_t enter) const;
+    std::uint64_t closing(std::uint64_t enter) const
+    {
+        // Most calls are leaves, which spares the search for their end.
+        return pushes(codes[enter + 1]) ? searchClosing(enter) : enter + 1;
+    }
 
     /// The record that begins the call which is on top before `record`, if any is.
     std::optional<std::uint64_t> opening(std::uint64_t record) const;
@@ -46,6 +50,7 @@ public:
     const std::span<const LaneFunction> functions;
 
 private:
+    std::uint64_t searchClosing(std::uint64_t enter) const;
     /// The depth after each record of a block. Returns their number.
     std::size_t depthsAfter(std::uint64_t block, Block& depths) const;
 

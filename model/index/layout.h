@@ -11,7 +11,7 @@
 namespace warpline {
 
 /// Part of the cache key. Raise it whenever the same trace would give a different index.
-inline constexpr int indexVersion = 8;
+inline constexpr int indexVersion = 9;
 
 /// Later times are refused: about 36 years.
 inline constexpr std::uint64_t timeLimit = std::uint64_t{1} << 60;

@@ -128,8 +128,7 @@ std::optional<Call> queryNeighbourCall(const Trace& trace, CallId id, bool next,
     const auto isKept = [&](std::uint64_t record) {
         if (!entersWanted(lane, record, drawn))
             return false;
-        // Most calls are leaves, which spares the search for their end.
-        const std::uint64_t end = pushes(lane.codes[record + 1]) ? lane.closing(record) : record + 1;
+        const std::uint64_t end = lane.closing(record);
         return filter.duration.contains(Nanoseconds(lane.times[end] - lane.times[record]));
     };
     // Stepping back from record 0 wraps around, which also ends the loop.

@@ -1,8 +1,8 @@
 #include "model/query/collective_batches.h"
 
-#include "model/analysis/kept_result.h"
 #include "model/query/forwarding.h"
 #include "model/query/in_parallel.h"
+#include "model/query/kept_result.h"
 #include "model/query/query_progress.h"
 
 namespace warpline {

@@ -4,6 +4,7 @@
 #include "model/import/staging/stage_trace.h"
 #include "model/index/build/builder.h"
 #include "model/index/cache.h"
+#include "model/index/storage/sections.h"
 #include "model/index/storage/shard_file.h"
 #include "model/index/team.h"
 #include "model/query/clock_offsets.h"
@@ -45,7 +46,11 @@ FoundTrace convertTrace(const FoundTrace& found, const std::filesystem::path& sc
     const std::string& entry = found.entry.native();
     const std::filesystem::path top = entry.substr(0, entry.size() - found.importer->entryPath.size() - 1);
     const std::filesystem::path folder = scratch / top.filename();
-    std::filesystem::create_directories(folder);
+    try {
+        std::filesystem::create_directories(folder);
+    } catch (const std::filesystem::filesystem_error& error) {
+        throwCacheError(error);
+    }
     found.importer->convert(found.entry, folder, stop);
     return findTrace(folder);
 }

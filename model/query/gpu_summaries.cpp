@@ -5,6 +5,7 @@
 #include "model/query/forwarding.h"
 #include "model/query/operation_scanner.h"
 #include "model/trace/converted.h"
+#include "model/trace/names.h"
 #include "model/trace/whole_graphs.h"
 
 #include <fmt/core.h>
@@ -226,7 +227,7 @@ std::vector<NamedSummary> summariseRanges(const Trace& trace, const Scope& scope
     static const RE2 recorder(fmt::format(R"(^({}{})?Warpline \d)", conversion::creator, conversion::origin));
     const bool ownRecording = RE2::PartialMatch(definitions.creator, recorder);
     const auto keyOf = [&](const Call& call, const CallTraits& traits) {
-        const bool inOwnRow = ownRecording && definitions[call.id.lane.location].name == "NVTX ranges";
+        const bool inOwnRow = ownRecording && definitions[call.id.lane.location].name == freeRangesRow;
         const SummaryKey key{
             .function = call.function, .domain = traits.domain, .startEnd = traits.startEnd || inOwnRow};
         return ownRecording && call.start == call.end ? std::nullopt : std::optional(key);

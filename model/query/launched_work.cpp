@@ -3,6 +3,7 @@
 #include "model/index/lane.h"
 #include "model/query/forwarding.h"
 #include "model/query/operation_reader.h"
+#include "model/trace/names.h"
 
 #include <map>
 
@@ -45,7 +46,7 @@ LaunchedWork queryLaunchedWork(const Trace& trace, CallId id, std::size_t limit,
         return rowsIn(Lane(index, {thread}).times, {call.start, call.end});
     };
     LaunchedWork work;
-    if (location.name.starts_with("NVTX ranges")) {
+    if (location.name.starts_with(freeRangesRow)) {
         const auto threads = index.locationsOf(location.process);
         for (std::size_t i = threads.first; i < threads.second; ++i) {
             const auto thread = static_cast<LocationId>(i);

@@ -120,7 +120,7 @@ std::string partNotice(const Definitions& definitions)
 {
     const TracePart& part = definitions.part;
     std::string notice;
-    if (part.from || part.to) {
+    if (part.isTimeRange()) {
         const TimeRange range = definitions.wholeRange();
 
         notice = fmt::format("Only {} to {} is open: waits and launches that reach far beyond it may be missed.",

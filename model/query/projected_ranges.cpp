@@ -3,6 +3,7 @@
 #include "model/query/call_scanner.h"
 #include "model/query/forwarding.h"
 #include "model/query/pixel_scanner.h"
+#include "model/trace/names.h"
 #include "model/trace/operations.h"
 
 #include <tbb/parallel_for.h>
@@ -11,9 +12,6 @@
 
 namespace warpline {
 namespace {
-
-/// The collector's row for the ranges that belong to no thread's stack. The launches of all threads count for them.
-constexpr std::string_view processRangesRow = "NVTX ranges";
 
 /// A process's ranges stand above those that nest in a thread.
 struct ProjectionLevel {
@@ -133,7 +131,8 @@ ProjectionLevels projectLanes(const Trace& trace, const std::vector<LaneId>& lan
     std::vector<StreamLaunch> launches;
     for (std::size_t i = 0; i < lanes.size(); ++i) {
         const LocationId location = lanes[i].location;
-        const bool nested = definitions[location].name != processRangesRow;
+        // The launches of all threads count for a range that belongs to no thread's stack.
+        const bool nested = definitions[location].name != freeRangesRow;
         if (i == 0 || location != lanes[i - 1].location) {
             launches.clear();
             const auto threads = nested ? std::pair(indexOf(location), indexOf(location) + 1)
@@ -197,7 +196,7 @@ Projections queryProjections(const Trace& trace, const std::vector<ProcessId>& r
     std::uint64_t records = 0;
     for (const LaneId lane : lanesOf(definitions, matchingLocations(definitions, {.ranks = ranks}))) {
         const bool launches = lane.number == 0 && index[lane.location].launched.size > 0;
-        if (!(launches || definitions[lane.location].name == processRangesRow)
+        if (!(launches || definitions[lane.location].name == freeRangesRow)
             || std::ranges::none_of(Lane(index, lane).functions, isRange))
             continue;
         if (processes.empty()

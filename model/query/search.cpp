@@ -1,8 +1,8 @@
 #include "model/query/search.h"
 
-#include "model/analysis/kept_result.h"
 #include "model/query/call_scanner.h"
 #include "model/query/forwarding.h"
+#include "model/query/kept_result.h"
 
 #include <re2/re2.h>
 #include <tbb/parallel_for.h>
@@ -28,7 +28,7 @@ public:
     }
 
     /// Whether a call's function is not enough to make it a hit. The index of a time range also holds calls beside it.
-    bool needsTimes() const { return m_hits.duration.isSet() || m_definitions.part.from || m_definitions.part.to; }
+    bool needsTimes() const { return m_hits.duration.isSet() || m_definitions.part.isTimeRange(); }
 
     /// Takes the lane's number for a function.
     bool wants(std::size_t number) const { return number > 0 && m_hits.functions[indexOf(lane.functions[number].id)]; }

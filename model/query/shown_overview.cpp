@@ -50,8 +50,7 @@ std::vector<std::vector<float>> queryShownOverview(const Trace& trace, int width
     const std::size_t groups = definitions.groups.size();
     std::vector slices(std::max(width, 0), std::vector<float>(groups));
     const auto isMoved = [](const Function& function) { return function.shownGroup() != function.group; };
-    const bool asStored
-        = !definitions.part.from && !definitions.part.to && std::ranges::none_of(definitions.functions, isMoved);
+    const bool asStored = !definitions.part.isTimeRange() && std::ranges::none_of(definitions.functions, isMoved);
     if (slices.empty() || definitions.duration <= definitions.wholeRange().from || asStored) {
         const std::vector<GroupLoad> loads = queryOverview(trace, width);
         for (std::size_t x = 0; x < slices.size(); ++x)

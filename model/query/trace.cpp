@@ -1,10 +1,10 @@
 #include "model/query/trace.h"
 
-#include "model/analysis/kept_result.h"
 #include "model/import/importer.h"
 #include "model/index/index.h"
 #include "model/query/forwarding.h"
 #include "model/query/found_index.h"
+#include "model/query/kept_result.h"
 #include "model/view/annotations.h"
 
 #include <tbb/task_arena.h>

@@ -14,6 +14,7 @@
 
 #include <csignal>
 #include <thread>
+#include <utility>
 
 namespace warpline::remote {
 namespace {

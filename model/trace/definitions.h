@@ -102,7 +102,8 @@ struct TracePart {
     std::optional<Nanoseconds> from;
     std::optional<Nanoseconds> to;
 
-    bool isWhole() const { return ranks.empty() && !from && !to; }
+    bool isTimeRange() const { return from || to; }
+    bool isWhole() const { return ranks.empty() && !isTimeRange(); }
     bool operator==(const TracePart&) const = default;
 };
 
@@ -143,10 +144,13 @@ struct Definitions {
 
     std::size_t presentProcesses() const { return std::ranges::count(processes, false, &Process::absent); }
 
-    /// The default window: what was opened of the trace, its last instant included.
+    /// From the first event to the last, which is included.
+    TimeRange runRange() const { return {{}, duration + Nanoseconds{1}}; }
+
+    /// The default window: what was opened of the run.
     TimeRange wholeRange() const
     {
-        const Nanoseconds end = std::min(duration + Nanoseconds{1}, part.to.value_or(Nanoseconds::max()));
+        const Nanoseconds end = std::min(runRange().to, part.to.value_or(Nanoseconds::max()));
         return {std::min(part.from.value_or(Nanoseconds{}), end - Nanoseconds{1}), end};
     }
 

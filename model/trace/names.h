@@ -6,6 +6,9 @@
 
 namespace warpline {
 
+/// The location on which the collector puts a process's ranges that nest in no thread's calls.
+inline constexpr const char* freeRangesRow = "NVTX ranges";
+
 /// `bytes` as UTF-8, with U+FFFD for what is not.
 std::string validText(std::string_view bytes);
 

@@ -107,7 +107,7 @@ FittedView fitView(SavedView view, const Definitions& definitions)
     fitViewRanks(fitted, definitions);
     fitViewNames(fitted, definitions);
     const auto late = std::ranges::count_if(fitted.view.annotations.markers, [&](const Marker& marker) {
-        return marker.range.from > definitions.duration + Nanoseconds{1};
+        return marker.range.from > definitions.runRange().to;
     });
     if (late > 0)
         fitted.misfits.push_back(formatCount(late, "marker") + " after the end");

@@ -34,12 +34,6 @@ void compareRangeReports(const Trace& part, const Trace& whole, const Scope& sco
     for (const Report& report : allReports()) {
         const std::string text = reportInScope(part, report, scope);
         const std::string expected = reportInScope(whole, report, scope);
-        if (text != expected && getenv("SPDIFF")) { // SP
-            fmt::print("DIFF {} {}\n", report.name, describe(scope)); // SP
-            setContent(fmt::format("/tmp/sp/diff/{}.{}.part", report.name, scope.range.from.count()), text); // SP
-            setContent(fmt::format("/tmp/sp/diff/{}.{}.whole", report.name, scope.range.from.count()), expected); // SP
-            continue; // SP
-        } // SP
         if (!needsTheWholeRun(report))
             COMPARE_IN(fmt::format("{}, {}", report.name, describe(scope)), text, expected);
     }

@@ -2,6 +2,7 @@
 #include "views/call_tree/call_tree_panel.h"
 
 #include "views/core/text.h"
+#include "views/panels/source_file.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -82,7 +83,7 @@ void CallTreePanel::addActionsAt(QMenu& menu, QPoint position)
         menu.addAction("Zoom to Longest Instance", this, [this, chosen = *target] { choose(chosen, true); });
         menu.addAction("List Instances", this, [this, title, find] { state().showInstances(title, find); });
         // Bottom-up too, the row's calls are those of the path's last function.
-        if (!state().definitions()[target->path.back().function].file.empty()) {
+        if (namesSourceFile(state().definitions()[target->path.back().function])) {
             menu.addAction("Show Source", this, [this, chosen = *target] {
                 choose(chosen, false);
                 emit state().panelRequested("source");

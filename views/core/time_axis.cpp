@@ -32,17 +32,21 @@ Nanoseconds TimeAxis::span(double pixels) const
     return scaledTime(range.length(), pixels / width);
 }
 
-Nanoseconds TimeAxis::step(double pixels) const
+std::int64_t roundStep(double least)
 {
-    const double least = static_cast<double>(range.length().count()) * pixels / width;
     constexpr std::int64_t lastDecade = 1'000'000'000'000'000'000;
     for (std::int64_t decade = 1; decade < lastDecade; decade *= 10) {
         for (const std::int64_t candidate : {decade, 2 * decade, 5 * decade}) {
             if (static_cast<double>(candidate) >= least)
-                return Nanoseconds{candidate};
+                return candidate;
         }
     }
-    return Nanoseconds{lastDecade};
+    return lastDecade;
+}
+
+Nanoseconds TimeAxis::step(double pixels) const
+{
+    return Nanoseconds{roundStep(static_cast<double>(range.length().count()) * pixels / width)};
 }
 
 std::vector<Nanoseconds> TimeAxis::ticks(Nanoseconds interval) const

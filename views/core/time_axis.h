@@ -29,6 +29,9 @@ struct TimeAxis {
     std::vector<Nanoseconds> ticks(Nanoseconds interval) const;
 };
 
+/// The smallest of 1, 2, 5, 10, 20, ... that is at least `least`.
+std::int64_t roundStep(double least);
+
 /// The zoom stops here.
 inline constexpr Nanoseconds shortestRange{10};
 

@@ -2,6 +2,7 @@
 
 #include "views/core/panel.h"
 #include "views/core/text.h"
+#include "views/core/time_axis.h"
 
 #include <QPainter>
 
@@ -21,15 +22,6 @@ constexpr std::size_t mostSeparateCells = 4096;
 bool isMatrixThumbnail(const Scene& scene, const QRect& area)
 {
     return area.width() < 11 * scene.line() || area.height() < 5 * scene.line();
-}
-
-/// The least of 1, 2, 5, 10, 20... bins that span `needed` pixels.
-int matrixTickStep(double needed, double binSize)
-{
-    int step = 1;
-    for (int i = 0; step * binSize < needed; ++i)
-        step = i % 3 == 1 ? step / 2 * 5 : step * 2;
-    return step;
 }
 
 } // namespace
@@ -133,7 +125,7 @@ void MatrixLayout::paintTicks(QPainter& painter) const
     const MatrixAxis& receivers = m_data.receivers;
     const int line = m_scene.line();
     painter.setPen(m_scene.theme.muted());
-    const int rowStep = matrixTickStep(line, 1.0 * m_plot.height() / senders.size());
+    const int rowStep = static_cast<int>(roundStep(1.0 * line * senders.size() / std::max(m_plot.height(), 1)));
     for (int y = 0; y < senders.size(); y += rowStep) {
         const QRect row = cellRect({0, y});
         drawElided(painter, QRect(m_plot.left() - m_gutter, row.top(), m_gutter - line / 3, row.height()),
@@ -142,8 +134,8 @@ void MatrixLayout::paintTicks(QPainter& painter) const
     const int widest = std::min(
         painter.fontMetrics().horizontalAdvance(receivers.tick(definitions, receivers.size() - 1)) + line / 2,
         7 * line);
-    const double binWidth = 1.0 * m_plot.width() / receivers.size();
-    const int columnStep = matrixTickStep(widest, binWidth);
+    const double binWidth = 1.0 * std::max(m_plot.width(), 1) / receivers.size();
+    const int columnStep = static_cast<int>(roundStep(widest / binWidth));
     for (int x = 0; x < receivers.size(); x += columnStep) {
         const double width = columnStep * binWidth - 2;
         const QRectF label(QRectF(cellRect({x, 0})).center().x() - width / 2, m_area.top(), width, line * 1.25);

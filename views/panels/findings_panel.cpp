@@ -197,7 +197,7 @@ void FindingsPanel::showStatus()
         m_status->setText(m_diagnosis->findings.empty() ? "" : countText(m_diagnosis->findings.size(), "finding"));
     else
         m_status->setText(isBusy() ? "Analysing…" : "The analysis was stopped");
-    const bool whole = m_scope.range == TimeRange{{}, state().definitions().duration + Nanoseconds{1}};
+    const bool whole = m_scope.range == state().definitions().runRange();
     setNote((whole ? "whole run" : rangeText(m_scope.range)) + (m_scope.filter == Filter{} ? "" : " · filtered")
             + " · by time at stake");
 }

@@ -1,6 +1,7 @@
 // TablePanel: where a row, a histogram's bar and the menu lead.
 #include "model/report/units.h"
 #include "views/core/text.h"
+#include "views/panels/source_file.h"
 #include "views/tables/table_painter.h"
 #include "views/tables/table_panel.h"
 
@@ -167,7 +168,7 @@ void TablePanel::addActionsAt(QMenu& menu, QPoint position)
     if (target.table->list)
         menu.addAction("List Instances", this, [this, target] { listInstances(target); });
     if (function != FunctionId::None) {
-        if (!state().definitions()[function].file.empty())
+        if (namesSourceFile(state().definitions()[function]))
             menu.addAction("Show Source", this, [this, target] { goToLongest(target, Arrival::Source); });
         addCopyNameAction(menu, function);
     }

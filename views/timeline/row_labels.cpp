@@ -47,12 +47,7 @@ std::size_t thinLabelStride(const Scene& scene, const TimelineView& view, std::s
 {
     const double height = std::max(view.bottom(rows.back()) - view.top(rows.front()), 1.0);
     const double least = static_cast<double>(std::ranges::count_if(rows, namesThinRows)) * scene.line() * 1.1 / height;
-    for (std::size_t decade = 1;; decade *= 10) {
-        for (const std::size_t stride : {decade, 2 * decade, 5 * decade}) {
-            if (static_cast<double>(stride) >= least)
-                return stride;
-        }
-    }
+    return roundStep(least);
 }
 
 void paintLabelsOf(QPainter& painter, const Scene& scene, const TimelineView& view, std::span<const Row> rows,

@@ -1,4 +1,5 @@
 #include "model/analysis/critical/process_threads.h"
+#include "model/trace/names.h"
 
 #include <algorithm>
 
@@ -7,7 +8,7 @@ namespace warpline::critical {
 bool runsProgram(const Index& index, LocationId location)
 {
     const Definitions& definitions = index.definitions();
-    if (definitions[location].kind != LocationKind::Thread || definitions[location].name.starts_with("NVTX ranges"))
+    if (definitions[location].kind != LocationKind::Thread || definitions[location].name.starts_with(freeRangesRow))
         return false;
     return std::ranges::any_of(Lane(index, {location}).functions, [&](const LaneFunction& function) {
         return function.id != FunctionId::None && definitions[function.id].group != Group::Overhead

@@ -208,8 +208,7 @@ private:
             return std::nullopt;
         const LocationId thread = launch->lane.location;
         const Lane& lane = threadsOf(thread).lane(thread);
-        const std::uint64_t next = launch->record + 1;
-        const Nanoseconds end(lane.times[pushes(lane.codes[next]) ? lane.closing(launch->record) : next]);
+        const Nanoseconds end(lane.times[lane.closing(launch->record)]);
         const bool blocked
             = end > work.range.from && m_kinds[indexOf(lane.functionAfter(launch->record))] != HoldKind::None;
         const Nanoseconds until = std::min(end, work.range.from);

@@ -47,7 +47,7 @@ std::vector<Doubt> doubtsOf(const Definitions& definitions)
     add(DoubtAbout::Gpu, {UnlinkedLaunch}, "Some GPU work is not linked to its launch",
         "the cause of the idle time before it is not known");
 
-    if (definitions.part.from || definitions.part.to)
+    if (definitions.part.isTimeRange())
         doubts.push_back({DoubtAbout::Everything,
                           "Only a time range is open, so waits and launches that reach far beyond it may be missed."});
 

@@ -79,7 +79,7 @@ public:
 private:
     static Nanoseconds launchEnd(const Lane& lane, std::uint64_t record)
     {
-        return Nanoseconds(lane.times[pushes(lane.codes[record + 1]) ? lane.closing(record) : record + 1]);
+        return Nanoseconds(lane.times[lane.closing(record)]);
     }
 
     /// The cause of the time that no wait of the host explains.

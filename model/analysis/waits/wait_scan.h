@@ -26,11 +26,7 @@ public:
         Place(const Index& index, LocationId id);
 
         Nanoseconds enter(std::uint64_t call) const { return Nanoseconds(lane.times[call]); }
-        Nanoseconds leave(std::uint64_t call) const
-        {
-            // Nearly all MPI calls hold no others.
-            return Nanoseconds(lane.times[pushes(lane.codes[call + 1]) ? lane.closing(call) : call + 1]);
-        }
+        Nanoseconds leave(std::uint64_t call) const { return Nanoseconds(lane.times[lane.closing(call)]); }
 
         LocationId location;
         Lane lane;

@@ -146,7 +146,7 @@ void buildIndex(Source& source, const File& file, const OpenOptions& options, co
     BuildContext context{out,      scratch.writer(), source.definitions,
                          progress, plan.shifts,      ranksLeftOut(options.part, source.definitions.processes.size())};
     source.definitions.part = options.part;
-    if (const TracePart& part = options.part; part.from || part.to) {
+    if (const TracePart& part = options.part; part.isTimeRange()) {
         const std::uint64_t from = storedTime(part.from.value_or(Nanoseconds{}));
         context.range = {from, std::max(from, storedTime(part.to.value_or(Nanoseconds::max())))};
     }

@@ -1,4 +1,4 @@
-#include "model/analysis/kept_result.h"
+#include "model/query/kept_result.h"
 
 #include <tbb/task_arena.h>
 
