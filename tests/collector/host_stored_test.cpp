@@ -1,4 +1,5 @@
-// Each released format has a recording of resources/example/jacobi.cu from a real GPU in stored/. Never replace one.
+// Each released format has a recording of resources/example/jacobi.cu from a real GPU in stored/. stored/modules has
+// journals of the test programs for the other kinds of record, with CUPTI's stand-in for the GPU. Never replace one.
 #include "tests/collector/recording_fixture.h"
 #include "tests/support/suite.h"
 
@@ -34,6 +35,54 @@ private slots:
         const QJsonArray launches = run.report("launches");
         QCOMPARE(launches.size(), 508);
         QVERIFY(rowWhere(launches, "launch_ns", QJsonValue::Null).isEmpty());
+    }
+
+    void journalsOfEveryModuleOpenWhole_data()
+    {
+        QTest::addColumn<QString>("sample");
+        QTest::addColumn<int>("events");
+        QTest::addColumn<QString>("report");
+        QTest::addColumn<QString>("column");
+        QTest::addColumn<int>("sum");
+        QTest::newRow("cuda") << "cuda" << 77 << "launches"
+                              << "duration_ns" << 2'150'000;
+        QTest::newRow("gpu-counters") << "gpu-counters" << 36 << "counters"
+                                      << "max" << 4000;
+        QTest::newRow("kernel-counters") << "kernel-counters" << 61 << "kernels"
+                                         << "dram__bytes_read.sum" << 3000;
+        QTest::newRow("messages") << "messages" << 1210 << "messages"
+                                  << "count" << 133;
+        QTest::newRow("nccl") << "nccl" << 77 << "message-list"
+                              << "bytes" << 30;
+        QTest::newRow("nvtx") << "nvtx" << 12 << "functions"
+                              << "calls" << 4;
+        QTest::newRow("openmp") << "openmp" << 356 << "functions"
+                                << "calls" << 175;
+        QTest::newRow("ranges") << "ranges" << 28 << "functions"
+                                << "calls" << 12;
+        QTest::newRow("sampling") << "sampling" << 0 << "sampled-lines"
+                                  << "samples" << 2;
+        QTest::newRow("windows") << "windows" << 176 << "io"
+                                 << "bytes" << 112;
+    }
+
+    void journalsOfEveryModuleOpenWhole()
+    {
+        QFETCH(const QString, sample);
+        QFETCH(const QString, report);
+        QFETCH(const QString, column);
+        RecordingFixture run;
+        const QString file = WARPLINE_STORED_DIR "/modules/journals-version-1.tar.gz";
+        QCOMPARE(run.run({"tar", "xf", file, sample}).status, 0);
+        std::filesystem::rename(run.scratch() / sample.toStdString(), run.folder());
+        const QJsonObject info = run.info();
+        QVERIFY(rowWhere(info["problems"].toArray(), "kind", "damaged-journal").isEmpty());
+        if (sample != "sampling") // How frames merge into calls depends on the symbols of this machine's C library.
+            QTEST(info["events"].toInt(), "events");
+        int sum = 0;
+        for (const QJsonValue row : run.report(report))
+            sum += row[column].toInt();
+        QTEST(sum, "sum");
     }
 };
 

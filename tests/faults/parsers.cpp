@@ -50,17 +50,16 @@ void openAndUse(const path& sample)
 }
 
 /// The first byte of an input picks one of the files, and the rest takes its place.
-ParserTrial trialOfFiles(const path& folder, std::initializer_list<const char*> formats,
-                         std::string_view extension = {}, void (*use)(const path& sample) = openAndUse)
+ParserTrial trialOfSamples(const std::vector<path>& samples, void (*use)(const path& sample),
+                           std::string_view extension = {})
 {
     std::vector<std::pair<path, path>> files;
     ParserTrial trial;
-    for (const char* format : formats) {
-        writeSample(format, folder / format);
-        for (const path& file : filesUnder(folder / format)) {
+    for (const path& sample : samples) {
+        for (const path& file : filesUnder(sample)) {
             if (extension.empty() || file.extension() == extension) {
                 trial.seeds.push_back(static_cast<char>(files.size()) + contentOf(file));
-                files.emplace_back(folder / format, file);
+                files.emplace_back(sample, file);
             }
         }
     }
@@ -71,6 +70,15 @@ ParserTrial trialOfFiles(const path& folder, std::initializer_list<const char*> 
         use(files[last].first);
     };
     return trial;
+}
+
+ParserTrial trialOfFiles(const path& folder, std::initializer_list<const char*> formats,
+                         std::string_view extension = {}, void (*use)(const path& sample) = openAndUse)
+{
+    std::vector<path> samples;
+    for (const char* format : formats)
+        writeSample(format, samples.emplace_back(folder / format));
+    return trialOfSamples(samples, use, extension);
 }
 
 /// The decoder alone gets through a thousand times as many inputs.
@@ -240,6 +248,8 @@ std::span<const Parser> allParsers()
         Parser{"journals", 8, [](const path& folder) { return trialOfFiles(folder, {"journals"}); }},
         Parser{"records", 40,
                [](const path& folder) { return trialOfFiles(folder, {"journals"}, {}, convertSampleJournals); }},
+        Parser{"modules", 40,
+               [](const path& folder) { return trialOfSamples(writeModuleSamples(folder), openAndUse, ".journal"); }},
         Parser{"framing", 500, trialOfFraming},
         Parser{"json", 15,
                [](const path& folder) {

@@ -101,14 +101,18 @@ void writeOtfSample(const path& folder)
     }
 }
 
-void writeJournalSample(const path& folder)
+void unpackJournals(const std::string& stored, const path& folder)
 {
     addImporter(archive::journalImporter);
-    const std::string stored = WARPLINE_TESTS_DIR "/collector/stored/journals-version-1.tar.gz";
-    const std::vector<std::string> unpack{"tar", "xf", stored, "-C", folder};
+    const std::vector<std::string> unpack{"tar", "xf", WARPLINE_TESTS_DIR "/collector/stored/" + stored, "-C", folder};
     if (ChildProcess(unpack, {-1, STDERR_FILENO, STDERR_FILENO}).wait() != 0)
         throw Error("Cannot unpack the journals");
-    // One rank of the four has every kind of record, and is quicker to convert.
+}
+
+void writeJournalSample(const path& folder)
+{
+    unpackJournals("journals-version-1.tar.gz", folder);
+    // One rank of the four has all their kinds of record, and is quicker to convert.
     for (const auto& process : std::filesystem::directory_iterator(folder / "journals")) {
         if (process.is_directory() && !process.path().filename().string().starts_with("vm-688"))
             remove_all(process);
@@ -130,6 +134,19 @@ std::span<const SampleFormat> sampleFormats()
         SampleFormat{"otf-z", writeOtfSample<true>},
         SampleFormat{"journals", writeJournalSample}};
     return formats;
+}
+
+std::vector<path> writeModuleSamples(const path& folder)
+{
+    unpackJournals("modules/journals-version-1.tar.gz", folder);
+    // Damage to the unused space of a journal would try nothing.
+    for (const path& file : filesUnder(folder)) {
+        if (file.extension() == ".journal")
+            resize_file(file, (contentOf(file).find_last_not_of('\0') / 8 + 8) * 8);
+    }
+    std::vector<path> samples(std::filesystem::directory_iterator(folder), {});
+    std::ranges::sort(samples);
+    return samples;
 }
 
 void writeSample(std::string_view format, const path& folder)

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <span>
+#include <vector>
 
 namespace warpline::test {
 
@@ -14,5 +15,8 @@ struct SampleFormat {
 
 std::span<const SampleFormat> sampleFormats();
 void writeSample(std::string_view format, const std::filesystem::path& folder);
+
+/// Small recordings with the kinds of record that the sample "journals" lacks. Returns their folders.
+std::vector<std::filesystem::path> writeModuleSamples(const std::filesystem::path& folder);
 
 } // namespace warpline::test
