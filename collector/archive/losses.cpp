@@ -1,6 +1,6 @@
 #include "collector/archive/losses.h"
 
-#include "collector/archive/world_sizes.h"
+#include "model/export/otf2_writer.h"
 #include "model/report/units.h"
 #include "model/trace/names.h"
 
@@ -102,7 +102,7 @@ void addAbsences(const Recording& recording, std::span<const ProcessOutcome> out
         losses.push_back({ProblemKind::NotRecorded, recording.ranksWithoutRows,
                           fmt::format("No journal came from {} MPI ranks, and the limit is {}. The others are shown as "
                                       "plain processes, without messages. Copy the journals of every host.",
-                                      recording.ranksWithoutRows, mostAbsentRanks)});
+                                      formatCount(recording.ranksWithoutRows), formatCount(mostAbsentRanks))});
     }
     if (std::ranges::all_of(recording.processes, [](const RecordedProcess& process) {
             return process.windows.empty() && process.start.stopTime == 0;

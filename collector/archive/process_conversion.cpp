@@ -101,8 +101,11 @@ OTF2_RegionRef ProcessConversion::outermostRegion(const RecordedThread& thread, 
 ProcessOutcome ProcessConversion::write(Otf2Writer& writer, const SharedDefinitions& shared,
                                         const std::stop_token& stop) const
 {
-    if (m_process.folder.empty())
+    if (m_process.folder.empty()) {
+        throwIfStopped(stop);
+        writer.closeLocation(m_process.threads.front().location);
         return {};
+    }
     std::vector<ThreadOutcome> threads(m_rows.size());
     tbb::parallel_for(std::size_t{0}, m_rows.size(), [&](std::size_t row) {
         throwIfStopped(stop);

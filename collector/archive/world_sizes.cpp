@@ -1,6 +1,7 @@
 #include "collector/archive/world_sizes.h"
 
 #include "collector/journal/mpi_records.h"
+#include "model/export/otf2_writer.h"
 
 #include <set>
 
@@ -56,7 +57,8 @@ void mendSizes(std::vector<RecordedProcess>& all, Recording& recording)
         const std::uint64_t size = believedSize(process, confirmed);
         const std::uint64_t second = sizeOfFirstCommunicator(process);
         if (size == 0 || size != process.rank->size || (second != 0 && second != size))
-            recording.damagedFiles.push_back(process.folder.filename().string() + " (the size of its MPI job)");
+            recording.damagedFiles.push_back(process.folder.filename().string()
+                                             + " (its MPI rank or the size of its job)");
         process.rank->size = size;
         if (size == 0)
             process.rank.reset();

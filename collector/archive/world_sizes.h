@@ -6,9 +6,6 @@
 
 namespace warpline::archive {
 
-/// The most rows that a recording gets for ranks without a journal.
-inline constexpr std::uint64_t mostAbsentRanks = 100'000;
-
 /// Mends sizes that are damaged, takes the rank from a process that cannot be placed, and reports both in `recording`.
 void checkWorldSizes(std::vector<RecordedProcess>& all, Recording& recording);
 

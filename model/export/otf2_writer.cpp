@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <otf2/OTF2_Pthread_Locks.h>
 
+#include <fstream>
 #include <utility>
 
 namespace warpline {
@@ -87,10 +88,13 @@ bool Otf2Writer::copyEmptyFile(OTF2_LocationRef location, const std::string& ext
 {
     const std::filesystem::path file = m_folder / "traces" / (std::to_string(location) + extension);
     const auto [first, isFirst] = m_emptyFiles.try_emplace(extension, file);
-    std::error_code error;
-    if (!isFirst && !copy_file(first->second, file, error))
-        fail(error.message());
-    return !isFirst;
+    if (isFirst)
+        return false;
+    // Not copy_file(), which fails on a share that refuses to set permissions.
+    std::ofstream out(file, std::ios::binary);
+    if (!(out << std::ifstream(first->second, std::ios::binary).rdbuf() << std::flush))
+        fail(std::generic_category().message(errno));
+    return true;
 }
 
 void Otf2Writer::closeLocation(OTF2_LocationRef location)

@@ -14,6 +14,9 @@
 
 namespace warpline {
 
+/// Even a rank without events takes two files, so one number in a small input could ask for millions.
+inline constexpr std::uint64_t mostAbsentRanks = 100'000;
+
 /// Define things in any order, write each location's events in time order, then call finish(). All members may be
 /// called from several threads. They throw Error.
 class Otf2Writer {

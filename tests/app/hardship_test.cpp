@@ -74,6 +74,14 @@ private slots:
         VERIFY_CONTAINS(converting, "choose a place with more room for it\nstatus 2");
     }
 
+    void anArchiveIsWrittenWherePermissionsCannotBeSet()
+    {
+        COMPARE_TEXT(shell("ASAN_OPTIONS=verify_asan_link_order=0 LD_PRELOAD=" WARPLINE_BINARY_DIR
+                           "/tests/libno-permissions.so warpline convert run -o shared"
+                           " >/dev/null && otf2-print --silent -Werror shared/traces.otf2 >/dev/null"),
+                     "status 0\n");
+    }
+
     void awkwardPathsAndADecimalCommaChangeNothing()
     {
         if (shell("localedef -i de_DE -f UTF-8 ./de_DE.UTF-8") != "status 0\n")

@@ -113,6 +113,7 @@ try {
     if (format == TraceFormat::Otf2) {
         const convert::ArchivePlace place(output);
         place.check();
+        convert::refuseManyAbsentRanks(trace.definitions());
         const convert::Workshop workshop(place.workshop());
         convert::Replay replay(cut, workshop.path / "agenda", stop);
         convert::nameLossesOfCut(replay, losses);

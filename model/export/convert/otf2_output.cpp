@@ -48,19 +48,6 @@ void writeOtf2Markers(const Cut& cut, Otf2Writer& writer, Losses& losses)
         losses.emplace_back("The place of a marker is written as part of its text.");
 }
 
-/// OTF2 wants two files even for a rank without events, and one number in a small trace can name a million of those.
-void refuseManyAbsentRanks(const Definitions& definitions)
-{
-    constexpr std::size_t mostAbsentRanks = 100'000;
-    const std::size_t present = definitions.presentProcesses();
-    const std::size_t absent = definitions.processes.size() - present;
-    if (definitions.part.ranks.empty() && absent > std::max(present, mostAbsentRanks)) {
-        throw Error(fmt::format("The trace lacks {} of the {} ranks that it names, and OTF2 needs two files for each. "
-                                "Convert it to .json, or open the files of all ranks together.",
-                                formatCount(absent), formatCount(definitions.processes.size())));
-    }
-}
-
 /// libotf2 reports a failed write on closing a file, but does not return it.
 void throwIfWriteFailed(const std::filesystem::path& folder)
 {
@@ -71,12 +58,22 @@ void throwIfWriteFailed(const std::filesystem::path& folder)
 
 } // namespace
 
+void refuseManyAbsentRanks(const Definitions& definitions)
+{
+    const std::size_t present = definitions.presentProcesses();
+    const std::size_t absent = definitions.processes.size() - present;
+    if (definitions.part.ranks.empty() && absent > std::max(present, mostAbsentRanks)) {
+        throw Error(fmt::format("The trace lacks {} of the {} ranks that it names, and OTF2 needs two files for each. "
+                                "Convert it to .json, or open the files of all ranks together.",
+                                formatCount(absent), formatCount(definitions.processes.size())));
+    }
+}
+
 void writeOtf2(Replay& replay, const std::filesystem::path& folder, Losses& losses, const std::stop_token& stop)
 {
     const Cut& cut = replay.cut();
     if (cut.locations.empty())
         throw Error("There is nothing to convert: OTF2 needs a thread or a stream, and these ranks have none.");
-    refuseManyAbsentRanks(cut.definitions);
     otf2::captureLibraryErrors();
     Otf2Writer writer(folder, cut.definitions.creator);
     writer.check(limitChunkMemory(writer.archive()));

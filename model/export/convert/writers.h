@@ -10,6 +10,9 @@ namespace warpline::convert {
 /// Sentences on what a result does not hold.
 using Losses = std::vector<std::string>;
 
+/// Throws Error if most of the ranks, and more than mostAbsentRanks, are absent from a trace whose ranks are all open.
+void refuseManyAbsentRanks(const Definitions& definitions);
+
 /// Writes traces.otf2, traces.def and traces/ into `folder`.
 void writeOtf2(Replay& replay, const std::filesystem::path& folder, Losses& losses, const std::stop_token& stop);
 
