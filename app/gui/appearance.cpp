@@ -40,7 +40,7 @@ QScrollBar::handle:horizontal { min-width: 24px; }
 QScrollBar::handle:hover { background: @muted; }
 QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
 QScrollBar::add-page, QScrollBar::sub-page { background: none; }
-QCheckBox::indicator:unchecked, QTreeView::indicator:unchecked {
+QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked {
     background: @base; border: 1px solid @handle; width: 12px; height: 12px; }
 QToolTip { background: @base; color: @text; border: 1px solid @border; padding: 3px; }
 QTabBar[role="pages"]::tab { color: @muted; font-weight: 600; padding: 2px 8px; border-bottom: 2px solid transparent; }

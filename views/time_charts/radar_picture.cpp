@@ -83,7 +83,7 @@ public:
             const LocationId location = m_query.rows[row].front();
             const QRectF area(line / 2 - view.gutter, topOf(row), view.gutter - line / 2 - 4,
                               std::max(topOf(1), line * 0.9));
-            if (area.bottom() <= m_height + line / 2)
+            if (area.bottom() <= std::min<double>(m_height + line / 2, view.size.height() + 1))
                 drawElided(painter, area,
                            displayText(m_byProcess ? definitions[definitions[location].process].name
                                                    : definitions.fullName(location)));

@@ -75,6 +75,11 @@ void paintValueLabels(QPainter& painter, const Scene& scene, const ValueAxis& ax
     const std::vector<double> ticks = axis.ticks();
     const std::size_t last = ticks.size() - 1;
     // Both ends always have a label, so that nobody takes the wrong line for zero.
+    if (plot.height() < line * 0.75) {
+        drawElided(painter, QRectF(-gutter, plot.center().y() - line / 2, gutter - line / 2, line),
+                   axis.label(ticks.front(), unit) + " to " + axis.label(ticks.back(), unit), Qt::AlignRight);
+        return;
+    }
     std::size_t stride = 1;
     while (stride < last
            && (last % stride != 0 || plot.height() * static_cast<double>(stride) / static_cast<double>(last) < line))
