@@ -2,6 +2,9 @@
 # Installed as PREFIX/share/modulefiles/warpline/VERSION. It finds PREFIX from its own place, also through a link.
 # It sets no library path: the programs need none, and a recorded program would inherit it.
 module-whatis "Warpline: records, shows and analyses traces of MPI and GPU programs"
+proc ModulesHelp {} {
+    puts stderr "Record with 'warpline record -o run -- COMMAND', then open it with 'warpline run'. See 'man warpline'."
+}
 conflict warpline
 
 # Only links that are not the last part of a path are resolved.

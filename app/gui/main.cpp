@@ -26,8 +26,9 @@ void explainFailedStart(QtMsgType type, const QMessageLogContext& context, const
         std::cerr << qFormatLogMessage(type, context, message).toStdString() << '\n';
         return;
     }
-    std::cerr << "warpline: Cannot open the display for the window. Check DISPLAY, or log in again with `ssh -X`. "
-                 "`warpline render` and `warpline stats` work without one.\n";
+    std::cerr
+        << "warpline: Cannot open the display for the window. Check DISPLAY, or log in again with `ssh -X`. "
+           "Under Wayland, the tarball needs XWayland. `warpline render` and `warpline stats` work without one.\n";
     std::_Exit(2);
 }
 

@@ -158,7 +158,7 @@ try {
         return {importer, fs::canonical(fs::absolute(path).parent_path()) / path.filename()};
     if (fs::is_empty(path))
         throw Error(fmt::format("{}: the file is empty. {}", path.string(), knownFormats()));
-    throw Error(fmt::format("{}: the file does not open a trace; it seems to be {}. {}", path.string(),
+    throw Error(fmt::format("{}: the file is no trace that Warpline opens; it seems to be {}. {}", path.string(),
                             describeFileType(path), knownFormats()));
 } catch (const fs::filesystem_error& error) {
     throw Error(fmt::format("{}: {}", path.string(), error.code().message()));

@@ -45,10 +45,10 @@ void exportReport(const std::filesystem::path& report, const std::filesystem::pa
     }
     if (status != 0 || !std::filesystem::exists(output)) {
         const std::string words = lastWordsIn(log);
-        throw Error(
-            fmt::format("{}: `nsys export` failed: {}. Check that the report is whole, and that nsys is no older "
-                        "than the one that recorded it",
-                        report.string(), words.empty() ? "it gave no message" : fmt::format("it said \"{}\"", words)));
+        throw Error(fmt::format("{}: `nsys export` failed: {}. Check that the report is whole, that nsys is no older "
+                                "than the one that recorded it, and that the cache (WARPLINE_CACHE_DIR) has room",
+                                report.string(),
+                                words.empty() ? "it gave no message" : fmt::format("it said \"{}\"", words)));
     }
 }
 
