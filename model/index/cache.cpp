@@ -69,7 +69,7 @@ std::unique_ptr<File> createPart(const fs::path& index)
 
 fs::path cacheFolder()
 {
-    if (const auto folder = environmentValue("WARPLINE_CACHE_DIR"); !folder.empty())
+    if (auto folder = environmentValue("WARPLINE_CACHE_DIR"); !folder.empty())
         return folder;
     if (const auto folder = environmentValue("XDG_CACHE_HOME"); !folder.empty())
         return fs::path(folder) / "warpline";
