@@ -45,21 +45,6 @@ bool scrollByKey(QScrollBar& bar, const QKeyEvent& event)
     return action != actions.end();
 }
 
-TimeRange spanBetween(Nanoseconds one, Nanoseconds other)
-{
-    return {std::min(one, other), std::max(one, other)};
-}
-
-void measureBetween(ViewState& state, Job& job, const TimeSnap& from, const TimeSnap& to,
-                    const std::function<void(TimeRange)>& show)
-{
-    show(spanBetween(from.time, to.time));
-    state.lookUp(
-        job,
-        [=](const Trace& trace) { return spanBetween(querySnappedTime(trace, from), querySnappedTime(trace, to)); },
-        show);
-}
-
 void paintSpan(QPainter& painter, const Scene& scene, const TimeAxis& axis, int height, TimeRange span)
 {
     if (span.to < axis.range.from || span.from > axis.range.to)

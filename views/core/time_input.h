@@ -1,7 +1,6 @@
-// What all charts with a time axis do alike: the wheel, the touchpad and scrolling keys, and measuring a span.
+// What all charts with a time axis do alike: the wheel, the touchpad and scrolling keys, and the look of a span.
 #pragma once
 
-#include "model/query/picks.h"
 #include "views/core/time_axis.h"
 #include "views/core/view_state.h"
 
@@ -21,12 +20,6 @@ std::optional<std::pair<QPointF, double>> pinchOf(const QEvent& event);
 /// Each returns whether the event was for it. A turn that is not should scroll the rows.
 bool zoomOrPanByWheel(ViewState& state, const QWheelEvent& event);
 bool scrollByKey(QScrollBar& bar, const QKeyEvent& event);
-
-TimeRange spanBetween(Nanoseconds one, Nanoseconds other);
-
-/// Calls `show` with the span as the pointer has it, and again once its ends have snapped to the calls near them.
-void measureBetween(ViewState& state, Job& job, const TimeSnap& from, const TimeSnap& to,
-                    const std::function<void(TimeRange)>& show);
 
 /// A wash over a plot of that height, with the span's length.
 void paintSpan(QPainter& painter, const Scene& scene, const TimeAxis& axis, int height, TimeRange span);

@@ -30,7 +30,7 @@ TimePanel::TimePanel(ViewState& state, TimePictureMaker make)
         update();
     });
     connect(&state, &ViewState::selectionChanged, this, [this] {
-        m_span.reset();
+        m_drag.clearMeasurement();
         update();
     });
     connect(&state, &ViewState::sceneChanged, this, [this] {
@@ -167,8 +167,8 @@ void TimePanel::paintEvent(QPaintEvent*)
     painter.restore();
     painter.setClipRect(QRect({}, area.size()));
     m_picture->paintSelection(painter, axis(), state().selection());
-    if (m_span)
-        paintSpan(painter, scene(), axis(), area.height(), *m_span);
+    if (const auto span = m_drag.span())
+        paintSpan(painter, scene(), axis(), area.height(), *span);
 }
 
 void TimePanel::paintImage(QPainter& painter) const

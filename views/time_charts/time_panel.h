@@ -2,6 +2,7 @@
 #pragma once
 
 #include "views/core/query_panel.h"
+#include "views/core/time_drag.h"
 #include "views/core/time_input.h"
 #include "views/time_charts/time_picture.h"
 
@@ -52,8 +53,6 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
-    enum class Gesture : std::uint8_t { None, Click, Zoom, Measure, Pan };
-
     TimeAxis axis() const { return {state().range(), 0, static_cast<double>(plot().width())}; }
     QPointF inPlot(QPointF position) const { return position - plot().topLeft(); }
     void present(TimePicturePointer picture, QImage image);
@@ -77,14 +76,10 @@ private:
     QImage m_image;
 
     std::optional<QPointF> m_pointer;
-    Gesture m_gesture = Gesture::None;
-    QPointF m_pressPoint;
-    TimeRange m_pressRange;
-    TimeSnap m_press; ///< Its time, and the edges near it.
     int m_pressRow = 0;
     double m_wheelRows = 0; ///< What a touchpad has scrolled of the next row.
-    std::optional<TimeRange> m_span; ///< Being zoomed to, or measured.
     Job m_inputJob{this};
+    TimeDrag m_drag{*this, state(), m_inputJob};
     Job m_toolTipJob{this};
 };
 

@@ -77,57 +77,26 @@ void TimePanel::leaveEvent(QEvent*)
 
 void TimePanel::mousePressEvent(QMouseEvent* event)
 {
-    m_pressPoint = inPlot(event->position());
-    m_pressRange = state().range();
+    const QPointF point = inPlot(event->position());
     m_pressRow = m_scrollBar->value();
-    m_press = snapAt(m_pressPoint);
-    m_inputJob.cancel();
-    if (std::exchange(m_gesture, Gesture::None) == Gesture::Zoom)
-        m_span.reset();
-    if (event->button() == Qt::MiddleButton) {
-        m_gesture = Gesture::Pan;
-        setCursor(Qt::ClosedHandCursor);
-    } else if (event->button() == Qt::LeftButton) {
-        m_span.reset();
-        m_gesture = event->modifiers().testFlag(Qt::ShiftModifier) ? Gesture::Measure : Gesture::Click;
-    }
-    update();
+    m_drag.press(*event, point, snapAt(point));
 }
 
 void TimePanel::mouseMoveEvent(QMouseEvent* event)
 {
     const QPointF point = inPlot(event->position());
-    const QPointF moved = point - m_pressPoint;
     trackPointer(point);
-    if (m_gesture == Gesture::Click && m_pressPoint.x() >= 0 && std::abs(moved.x()) >= 4)
-        m_gesture = Gesture::Zoom;
-    const auto show = [this](TimeRange span) {
-        m_span = span;
-        update();
-    };
-    if (m_gesture == Gesture::Zoom) {
-        show(spanBetween(m_press.time, axis().timeAt(point.x())));
-    } else if (m_gesture == Gesture::Measure) {
-        measureBetween(state(), m_inputJob, m_press, snapAt(point), show);
-    } else if (m_gesture == Gesture::Pan) {
-        state().glideTo(shiftRange(m_pressRange, -axis().span(moved.x())));
-        m_scrollBar->setValue(m_pressRow - qRound(moved.y() * m_scrollBar->pageStep() / plot().height()));
+    m_drag.move(point, axis(), [&] { return snapAt(point); });
+    if (m_drag.gesture() == TimeDrag::Gesture::Pan) {
+        const double down = point.y() - m_drag.pressPoint().y();
+        m_scrollBar->setValue(m_pressRow - qRound(down * m_scrollBar->pageStep() / plot().height()));
     }
 }
 
 void TimePanel::mouseReleaseEvent(QMouseEvent* event)
 {
-    const Gesture gesture = std::exchange(m_gesture, Gesture::None);
-    if (gesture == Gesture::Zoom) {
-        const std::optional<TimeRange> span = std::exchange(m_span, std::nullopt);
-        // A drag that comes back to where it began is called off.
-        if (span && std::abs(inPlot(event->position()).x() - m_pressPoint.x()) >= 4)
-            state().zoomTo(*span);
-    } else if (gesture == Gesture::Click) {
-        click(m_pressPoint);
-    }
-    unsetCursor();
-    update();
+    if (m_drag.release(inPlot(event->position())))
+        click(m_drag.pressPoint());
 }
 
 void TimePanel::selectInstance(const Instance& instance)
@@ -152,16 +121,16 @@ void TimePanel::mouseDoubleClickEvent(QMouseEvent* event)
     mousePressEvent(event);
     if (event->button() != Qt::LeftButton)
         return;
-    withHitAt(m_inputJob, m_pressPoint, [this](const TimeHit& hit) {
+    withHitAt(m_inputJob, m_drag.pressPoint(), [this](const TimeHit& hit) {
         if (hit.target) {
-            m_gesture = Gesture::None;
+            m_drag.callOff();
             selectInstance(*hit.target);
             state().zoomToSelection();
         }
     });
     // Or else the release would displace the lookup.
     if (m_inputJob.isBusy())
-        m_gesture = Gesture::None;
+        m_drag.callOff();
 }
 
 void TimePanel::wheelEvent(QWheelEvent* event)

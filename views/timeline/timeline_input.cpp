@@ -43,87 +43,55 @@ void TimelinePanel::leaveEvent(QEvent*)
 
 void TimelinePanel::mousePressEvent(QMouseEvent* event)
 {
-    m_pressPoint = inPlot(event->position());
-    m_pressRange = state().range();
+    const QPointF point = inPlot(event->position());
     m_pressScroll = m_scrollBar->value();
-    m_press = snapAt(view(), m_pressPoint);
-    m_inputJob.cancel();
-    m_gesture = Gesture::None;
-    m_zoomSpan.reset();
-    if (event->button() == Qt::MiddleButton) {
-        m_gesture = Gesture::Pan;
-        setCursor(Qt::ClosedHandCursor);
-    } else if (event->button() == Qt::LeftButton) {
-        m_measurement.reset();
-        m_gesture = event->modifiers().testFlag(Qt::ShiftModifier) ? Gesture::Measure : Gesture::Click;
-    }
-    update();
+    m_draggedRow = nullptr;
+    m_drag.press(*event, point, snapAt(view(), point));
 }
 
 void TimelinePanel::mouseMoveEvent(QMouseEvent* event)
 {
+    using enum TimeDrag::Gesture;
     const QPointF point = inPlot(event->position());
-    const QPointF moved = point - m_pressPoint;
+    const QPointF pressPoint = m_drag.pressPoint();
+    const double down = point.y() - pressPoint.y();
     const TimelineView now = view();
-    const Nanoseconds time = now.axis().timeAt(point.x());
     m_toolTipJob.cancel();
     m_pointer = point;
     trackPointer();
-    if (m_gesture == Gesture::Click && m_pressPoint.x() >= 0 && std::abs(moved.x()) >= 4)
-        m_gesture = Gesture::Zoom;
-    const Row* pressed = now.rowAt(m_pressPoint.y());
-    if (m_gesture == Gesture::Click && m_pressPoint.x() < 0 && pressed && std::abs(moved.y()) >= 4) {
-        m_gesture = Gesture::MoveRow;
+    m_drag.move(point, now.axis(), [&] { return snapAt(now, point); });
+    const Row* pressed = now.rowAt(pressPoint.y());
+    if (m_drag.gesture() == Click && pressPoint.x() < 0 && pressed && std::abs(down) >= TimeDrag::leastDistance) {
+        m_drag.callOff();
         m_draggedRow = &ownerOf(*pressed);
         setCursor(Qt::ClosedHandCursor);
     }
 
-    switch (m_gesture) {
-    case Gesture::Zoom:
-        m_zoomSpan = spanBetween(m_press.time, time);
-        update();
-        break;
-    case Gesture::Measure:
-        measureBetween(state(), m_inputJob, m_press, snapAt(now, point), [this](TimeRange span) {
-            m_measurement = span;
-            update();
-        });
-        break;
-    case Gesture::Pan:
-        state().glideTo(shiftRange(m_pressRange, -now.axis().span(moved.x())));
-        m_scrollBar->setValue(m_pressScroll - qRound(moved.y()));
-        break;
-    case Gesture::MoveRow:
+    if (m_draggedRow) {
         if (!now.isHeld(*m_draggedRow)) {
             const double beyond = point.y() - std::clamp(point.y(), now.heldHeight(), now.size.height() + 0.0);
             m_scrollBar->setValue(m_scrollBar->value() + qRound(beyond));
         }
         update();
-        break;
-    case Gesture::None:
-    case Gesture::Click: {
+    } else if (m_drag.gesture() == Pan) {
+        m_scrollBar->setValue(m_pressScroll - qRound(down));
+    } else if (m_drag.gesture() == None || m_drag.gesture() == Click) {
         const Row* row = now.rowAt(point.y());
         setCursor(row && row->foldable && (point.x() < 0 || row->isHeading()) ? Qt::PointingHandCursor
                                                                               : Qt::ArrowCursor);
-        break;
-    }
     }
 }
 
 void TimelinePanel::mouseReleaseEvent(QMouseEvent* event)
 {
-    const Gesture gesture = std::exchange(m_gesture, Gesture::None);
-    const std::optional<TimeRange> span = std::exchange(m_zoomSpan, std::nullopt);
-    // A drag that comes back to where it began is called off.
-    if (span && std::abs(inPlot(event->position()).x() - m_pressPoint.x()) >= 4)
-        state().zoomTo(*span);
-    else if (gesture == Gesture::Click)
-        click(m_pressPoint, false);
-    else if (gesture == Gesture::MoveRow)
-        dropRow(inPlot(event->position()).y());
-    if (gesture == Gesture::Pan || gesture == Gesture::MoveRow)
+    const QPointF point = inPlot(event->position());
+    if (m_drag.release(point)) {
+        click(m_drag.pressPoint(), false);
+    } else if (m_draggedRow) {
+        dropRow(point.y());
+        m_draggedRow = nullptr;
         unsetCursor();
-    update();
+    }
 }
 
 void TimelinePanel::click(QPointF point, bool zoom)

@@ -39,7 +39,7 @@ void TimelinePanel::paintEvent(QPaintEvent*)
     painter.setClipRect(-m_gutter, 0, m_gutter + area.width(), area.height());
     paintPlot(painter, now);
     paintRowLabels(painter, scene(), now, m_gutter);
-    if (m_gesture == Gesture::MoveRow && m_pointer)
+    if (m_draggedRow && m_pointer)
         paintDrop(painter, now);
     painter.setClipRect(QRect({}, area.size()));
     painter.setRenderHint(QPainter::Antialiasing);
@@ -49,8 +49,8 @@ void TimelinePanel::paintEvent(QPaintEvent*)
     if (const std::optional<Call>& call = state().selection().call; call && m_awaited)
         paintAwaited(painter, scene(), now, call->id.lane, *m_awaited);
     paintTimelineSelection(painter, scene(), now, state().selection());
-    if (m_zoomSpan || m_measurement)
-        paintSpan(painter, scene(), now.axis(), now.size.height(), m_zoomSpan ? *m_zoomSpan : *m_measurement);
+    if (const auto span = m_drag.span())
+        paintSpan(painter, scene(), now.axis(), now.size.height(), *span);
 }
 
 void TimelinePanel::paintPlot(QPainter& painter, const TimelineView& now) const

@@ -145,7 +145,7 @@ void TimelinePanel::requestFrame()
 
 void TimelinePanel::followSelection()
 {
-    m_measurement.reset();
+    m_drag.clearMeasurement();
     update();
     const std::optional<Call>& call = state().selection().call;
     const std::optional<CallId> id = call ? std::optional(call->id) : std::nullopt;

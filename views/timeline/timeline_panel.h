@@ -6,6 +6,7 @@
 #include "model/query/launched_work.h"
 #include "model/query/participants.h"
 #include "views/core/panel.h"
+#include "views/core/time_drag.h"
 #include "views/timeline/picking.h"
 
 #include <QImage>
@@ -26,7 +27,10 @@ public:
     TimelineView view() const;
 
     const TimelineFrame& frame() const { return m_frame; }
-    std::optional<TimeRange> measurement() const { return m_measurement; }
+    std::optional<TimeRange> measurement() const
+    {
+        return m_drag.gesture() == TimeDrag::Gesture::Zoom ? std::nullopt : m_drag.span();
+    }
 
     /// Those that the selected call starts or ends.
     const std::vector<CollectiveInstance>& collectives() const { return m_instances; }
@@ -61,8 +65,6 @@ protected:
     void addActionsAt(QMenu& menu, QPoint position) override;
 
 private:
-    enum class Gesture : std::uint8_t { None, Click, Zoom, Measure, Pan, MoveRow };
-
     /// Where a dragged row would go: before the sibling at `place`.
     struct Drop {
         std::size_t place;
@@ -122,20 +124,15 @@ private:
     TimelineFrame m_frame;
     QImage m_image;
 
-    Gesture m_gesture = Gesture::None;
-    QPointF m_pressPoint;
-    TimeRange m_pressRange;
     int m_pressScroll = 0;
-    TimeSnap m_press; ///< Its time, and the edges near it.
-    const Row* m_draggedRow = nullptr; ///< Only during Gesture::MoveRow, which a new layout ends.
+    const Row* m_draggedRow = nullptr; ///< While one is being moved. A new layout ends that.
     std::optional<QPointF> m_pointer;
-    std::optional<TimeRange> m_zoomSpan;
-    std::optional<TimeRange> m_measurement;
 
     QTimer m_sortPause;
     QTimer m_progressTicks;
     Job m_job{this, state().queryGrace()};
     Job m_inputJob{this};
+    TimeDrag m_drag{*this, state(), m_inputJob};
     Job m_toolTipJob{this};
     Job m_factsJob{this, {}, JobPriority::Low};
     Job m_instancesJob{this, {}, JobPriority::Low};

@@ -86,8 +86,7 @@ void TimelinePanel::layOutRows()
     m_hiddenButton->setText(hidden > 0 ? countText(hidden, "row") + " hidden"
                                        : (m_rowOptions.kinds == "threads" ? "Streams hidden" : "Threads hidden"));
     m_hiddenButton->setVisible(hidden > 0 || oneKind);
-    if (m_gesture == Gesture::MoveRow)
-        m_gesture = Gesture::None;
+    m_draggedRow = nullptr;
     fitScrollBar();
 }
 
