@@ -2,7 +2,7 @@
 #include "tests/support/compare.h"
 #include "tests/support/suite.h"
 
-#include <QElapsedTimer>
+#include <ctime>
 
 namespace warpline::test {
 
@@ -79,8 +79,7 @@ private Q_SLOTS:
 
     void damagedAndHugeNamesAreHarmless()
     {
-        QElapsedTimer timer;
-        timer.start();
+        const std::clock_t start = std::clock(); // Processor time, which a busy machine does not stretch.
         for (const auto& [name, expected] : examples()) {
             for (std::size_t i = 0; i < name.size(); ++i) {
                 libraryKernelName(name.substr(0, i));
@@ -93,7 +92,7 @@ private Q_SLOTS:
                 functor += piece;
             libraryKernelName(forEachKernel(functor));
         }
-        QVERIFY(timer.elapsed() < 20'000);
+        QVERIFY(std::clock() - start < 20 * CLOCKS_PER_SEC);
     }
 };
 
