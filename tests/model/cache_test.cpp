@@ -5,6 +5,7 @@
 #include "model/report/report.h"
 #include "tests/model/random_trace.h"
 #include "tests/support/compare.h"
+#include "tests/support/refusal.h"
 #include "tests/support/small_trace.h"
 #include "tests/support/suite.h"
 
@@ -132,12 +133,7 @@ private slots:
         const ScratchCache cache;
         setContent(cache / "file", "");
         qputenv("WARPLINE_CACHE_DIR", (cache / "file/below").c_str());
-        try {
-            Trace::open(m_run);
-            QFAIL("It opened.");
-        } catch (const Error& error) {
-            VERIFY_CONTAINS(error.what(), "WARPLINE_CACHE_DIR");
-        }
+        VERIFY_CONTAINS(refusalToOpen(m_run), "WARPLINE_CACHE_DIR");
     }
 
     void aDamagedIndexIsRebuiltAndNeverBelieved()

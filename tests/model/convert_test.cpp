@@ -5,6 +5,7 @@
 #include "model/query/details.h"
 #include "tests/model/random_trace.h"
 #include "tests/support/compare.h"
+#include "tests/support/refusal.h"
 #include "tests/support/small_trace.h"
 #include "tests/support/suite.h"
 
@@ -220,14 +221,6 @@ class ConvertTest : public QObject {
 
     Trace converted(const Trace& source, const char* name) { return converted(source, name, everythingIn(source)); }
 
-    static std::string refusalOf(const std::function<void()>& work)
-    try {
-        work();
-        return "done";
-    } catch (const Error& error) {
-        return error.what();
-    }
-
     ScratchFolder m_folder;
     SmallTrace m_awkward{2};
     int m_conversions = 0;
@@ -363,7 +356,7 @@ private slots:
         };
         for (const char* name : convertedNames) {
             converted(randomTraces()[0].trace, name);
-            COMPARE_TEXT(convertTo(m_output), "done");
+            COMPARE_TEXT(convertTo(m_output), notRefused);
             COMPARE_TEXT(functionsText(Trace::open(m_output)), functionsText(source));
             VERIFY_CONTAINS(refusalOf([&] { checkTraceOutput(m_output, m_output); }), "part of the trace");
         }
@@ -412,9 +405,9 @@ private slots:
     void aLaterVersionOfTheJsonIsRefused()
     {
         setContent(m_folder / "later.json", R"({"warpline": {"version": 2}, "traceEvents": []})");
-        VERIFY_CONTAINS(refusalOf([&] { Trace::open(m_folder / "later.json"); }), "a later Warpline");
+        VERIFY_CONTAINS(refusalToOpen(m_folder / "later.json"), "a later Warpline");
         setContent(m_folder / "damaged.json", R"({"warpline": {"version": 1}, "traceEvents": []})");
-        VERIFY_CONTAINS(refusalOf([&] { Trace::open(m_folder / "damaged.json"); }), "damaged");
+        VERIFY_CONTAINS(refusalToOpen(m_folder / "damaged.json"), "damaged");
     }
 
     void hugeCountsInTheJsonCostNothing()

@@ -4,6 +4,7 @@
 #include "model/query/timeline.h"
 #include "tests/model/random_trace.h"
 #include "tests/support/compare.h"
+#include "tests/support/refusal.h"
 #include "tests/support/small_trace.h"
 #include "tests/support/suite.h"
 
@@ -34,16 +35,6 @@ bool answersSensibly(const Trace& trace)
     return sensible;
 }
 
-std::string refusalOf(const std::filesystem::path& path)
-{
-    try {
-        Trace::open(path);
-    } catch (const Error& error) {
-        return error.what();
-    }
-    return "It opened.";
-}
-
 } // namespace
 
 class DamagedArchiveTest : public QObject {
@@ -72,9 +63,9 @@ private slots:
         setContent(m_folder / "notes.txt", "Not a trace.");
         setContent(m_folder / "empty.otf2", "");
         for (const char* name : {"absent", "nothing", "notes.txt", "empty.otf2"})
-            VERIFY_CONTAINS(refusalOf(m_folder / name), name);
+            VERIFY_CONTAINS(refusalToOpen(m_folder / name), name);
         std::filesystem::remove(m_run / "traces.def");
-        VERIFY_CONTAINS(refusalOf(m_run), "traces.def");
+        VERIFY_CONTAINS(refusalToOpen(m_run), "traces.def");
     }
 
     void anAnchorMayHaveAnyName()

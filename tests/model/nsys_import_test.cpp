@@ -3,6 +3,7 @@
 #include "model/report/report.h"
 #include "tests/model/nsys_export.h"
 #include "tests/support/compare.h"
+#include "tests/support/refusal.h"
 #include "tests/support/scratch.h"
 #include "tests/support/small_trace.h"
 #include "tests/support/suite.h"
@@ -55,14 +56,6 @@ std::string nsysFacts(const Trace& trace, LaneId lane, std::int64_t time)
     for (const Fact& fact : queryCallDetails(trace, queryCallAt(trace, lane, Nanoseconds(time)).value().id).facts)
         text += fmt::format("{}={};", fact.name, fact.value);
     return text;
-}
-
-std::string nsysRefusal(const std::filesystem::path& path)
-try {
-    Trace::open(path);
-    return "it opened";
-} catch (const Error& error) {
-    return error.what();
 }
 
 /// Puts a script named nsys first on the PATH. Without one, the PATH holds nothing.
@@ -366,14 +359,14 @@ private slots:
         VERIFY_CONTAINS(problemsText(half), "cut-event-file 1");
 
         setContent(folder / "stump.sqlite", whole.substr(0, 60));
-        VERIFY_CONTAINS(nsysRefusal(folder / "stump.sqlite"), "stump.sqlite: this SQLite database is cut or damaged");
+        VERIFY_CONTAINS(refusalToOpen(folder / "stump.sqlite"), "stump.sqlite: this SQLite database is cut or damaged");
     }
 
     void anotherDatabaseIsRefused()
     {
         const ScratchFolder folder;
         const auto file = NsysExport().sql("DROP TABLE StringIds; CREATE TABLE notes(text)").write(folder / "notes.db");
-        VERIFY_CONTAINS(nsysRefusal(file), "notes.db: this SQLite database is no export of Nsight Systems");
+        VERIFY_CONTAINS(refusalToOpen(file), "notes.db: this SQLite database is no export of Nsight Systems");
     }
 
     void aReportIsExportedByNsys()
@@ -397,12 +390,12 @@ private slots:
         {
             const auto restore = useMockNsys(folder, "");
             VERIFY_CONTAINS(
-                nsysRefusal(report),
+                refusalToOpen(report),
                 fmt::format(R"(: nsys export --type sqlite --output '{0}/it'\''s.sqlite' '{0}/it'\''s.qdrep')",
                             report.parent_path().string()));
         }
         const auto restore = useMockNsys(folder, "echo 'Version too new.' >&2; exit 1");
-        VERIFY_CONTAINS(nsysRefusal(report), R"(`nsys export` failed: it said "Version too new.")");
+        VERIFY_CONTAINS(refusalToOpen(report), R"(`nsys export` failed: it said "Version too new.")");
     }
 
     void anExportCanBeCancelled()

@@ -3,6 +3,7 @@
 #include "model/remote/address.h"
 #include "model/trace/bytes.h"
 #include "tests/support/compare.h"
+#include "tests/support/refusal.h"
 #include "tests/support/served.h"
 #include "tests/support/small_trace.h"
 #include "tests/support/suite.h"
@@ -105,12 +106,8 @@ private slots:
         auto sockets = remote::socketPair();
         remote::FrameSocket newer(std::move(sockets.first));
         newer.sendText("Welcome to the cluster!\n" + other);
-        try {
-            remote::openServedTrace(std::move(sockets.second));
-            QFAIL("It was opened");
-        } catch (const Error& error) {
-            VERIFY_CONTAINS(error.what(), own + ", but the server is Warpline 9.1 with protocol 99");
-        }
+        const std::string refusal = refusalOf([&] { remote::openServedTrace(std::move(sockets.second)); });
+        VERIFY_CONTAINS(refusal, own + ", but the server is Warpline 9.1 with protocol 99");
     }
 
     void aLostLinkFailsEveryQueryAndKeepsTheDefinitions()

@@ -1,6 +1,7 @@
 #include "model/view/kept_view.h"
 #include "model/view/view_fit.h"
 #include "tests/support/compare.h"
+#include "tests/support/refusal.h"
 #include "tests/support/scratch.h"
 #include "tests/support/small_trace.h"
 #include "tests/support/suite.h"
@@ -35,12 +36,7 @@ class SavedViewTest : public QObject {
     std::string refusal(const std::string& content) const
     {
         setContent(m_folder / "bad.wlview", content);
-        try {
-            readView(m_folder / "bad.wlview");
-        } catch (const Error& error) {
-            return error.what();
-        }
-        return "accepted";
+        return refusalOf([&] { readView(m_folder / "bad.wlview"); });
     }
 
     static std::string with(const std::string& members)
@@ -121,7 +117,7 @@ private slots:
             {with(R"("groups":[{"name":"a"},{"name":"b","color":"red"}])"), "at $.groups[1].color"},
             {with(R"("markers":[{"from_ns":1.5,"to_ns":2}])"), "at $.markers[0].from_ns"},
             {with(R"("panels":[{"name":"io","options":{"by":3}}])"), "at $.panels[0].options.by"},
-            {with(R"("later":{"keys":[1]},"panels":[{"name":"pie","slices":2}])"), "accepted"}};
+            {with(R"("later":{"keys":[1]},"panels":[{"name":"pie","slices":2}])"), notRefused}};
         for (const auto& entry : cases)
             VERIFY_CONTAINS(refusal(entry.first), entry.second);
         QVERIFY_THROWS_EXCEPTION(Error, readView(m_folder.path()));

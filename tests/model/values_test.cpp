@@ -1,6 +1,7 @@
 #include "model/trace/errors.h"
 #include "model/values/value_report.h"
 #include "tests/support/compare.h"
+#include "tests/support/refusal.h"
 #include "tests/support/scratch.h"
 #include "tests/support/suite.h"
 #include "tests/support/value_writer.h"
@@ -25,12 +26,7 @@ struct ValueRuns {
 
     std::string refusal() const
     {
-        try {
-            compare();
-        } catch (const Error& error) {
-            return error.what();
-        }
-        return {};
+        return refusalOf([&] { compare(); });
     }
 
     /// "a#2@0[5] value; ...": name, occurrence, rank and element.
@@ -225,7 +221,7 @@ private slots:
                 std::string flipped = sound;
                 flipped[at] = static_cast<char>(flipped[at] ^ (at % 2 ? 1 << random() % 8 : 1 + random() % 255));
                 setContent(file, flipped);
-                QVERIFY2(!runs.refusal().empty() || !runs.compare().damage.empty(), std::to_string(at).c_str());
+                QVERIFY2(runs.refusal() != notRefused || !runs.compare().damage.empty(), std::to_string(at).c_str());
             }
             setContent(file, sound + "x");
             QCOMPARE(runs.compare().damage.size(), 1u);
