@@ -1,7 +1,8 @@
 // Each parser on seeded damage, and on the inputs in found/, each of which once made it fail.
-#include "model/trace/errors.h"
 #include "tests/faults/parsers.h"
+#include "tests/support/compare.h"
 #include "tests/support/mutation.h"
+#include "tests/support/refusal.h"
 #include "tests/support/scratch.h"
 #include "tests/support/suite.h"
 
@@ -11,15 +12,6 @@ namespace warpline::test {
 
 class MutationTest : public QObject {
     Q_OBJECT
-
-    /// Any other exception ends the test.
-    static bool isRefused(const ParserTrial& trial, const std::string& input)
-    try {
-        trial.run(input);
-        return false;
-    } catch (const Error& error) {
-        return *error.what() != '\0';
-    }
 
 private slots:
     void damagedInputIsUsedOrRefused_data()
@@ -35,12 +27,14 @@ private slots:
         const ScratchCache cache;
         const ScratchFolder folder;
         const ParserTrial trial = allParsers()[place].prepare(folder.path());
+        // A refusal must give a reason, and any exception but Error ends the test.
+        const auto outcomeOf = [&](const std::string& input) { return refusalOf([&] { trial.run(input); }); };
         for (const auto& file : filesUnder(std::string(WARPLINE_TESTS_DIR "/faults/found/") + allParsers()[place].name))
-            isRefused(trial, contentOf(file));
+            QVERIFY2(!outcomeOf(contentOf(file)).empty(), file.c_str());
         std::mt19937_64 random(place);
         for (int round = 0; round < allParsers()[place].quickRounds; ++round)
-            isRefused(trial, mutated(trial.seeds[random() % trial.seeds.size()], random));
-        QVERIFY(!isRefused(trial, trial.seeds.back()));
+            QVERIFY(!outcomeOf(mutated(trial.seeds[random() % trial.seeds.size()], random)).empty());
+        COMPARE_TEXT(outcomeOf(trial.seeds.back()), notRefused);
     }
 };
 
