@@ -239,8 +239,12 @@ private slots:
                 const Figure figure = findChart(name).makeFigure(m_state->scene(), {range}, {}, {});
                 for (const QSize size : {QSize(100, 20), QSize(100, 100), QSize(800, figure.height)}) {
                     QImage image(size, QImage::Format_RGB32);
+                    image.fill(Qt::white);
+                    const QImage blank = image.copy();
                     QPainter painter(&image);
                     figure.paint(painter, image.rect());
+                    // The narrow ones may have no room beside the gutter.
+                    QVERIFY2(size.width() == 100 || image != blank, name);
                 }
             }
         }
