@@ -8,6 +8,8 @@ foreach(property IN ITEMS COMPILE_OPTIONS LINK_OPTIONS)
     set_directory_properties(PROPERTIES ${property} "${options}")
 endforeach()
 
+find_program(WARPLINE_TEST_FORTRAN gfortran)
+
 # The target warpline_programs_FOLDER builds the programs of one folder.
 file(GLOB lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
 foreach(list IN LISTS lists)

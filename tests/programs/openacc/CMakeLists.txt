@@ -7,7 +7,6 @@ add_executable(openacc-c constructs.c)
 target_compile_options(openacc-c PRIVATE -g -O2 -fopenacc)
 target_link_options(openacc-c PRIVATE -fopenacc ${WARPLINE_TEST_OFFLOAD})
 
-find_program(WARPLINE_TEST_FORTRAN gfortran)
 if(WARPLINE_TEST_FORTRAN)
     set(program ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/openacc-fortran)
     add_custom_command(OUTPUT ${program} DEPENDS constructs.f90 VERBATIM
