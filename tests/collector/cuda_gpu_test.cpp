@@ -8,11 +8,6 @@ namespace warpline::test {
 class CudaGpuTest : public QObject {
     Q_OBJECT
 
-    static int callsOf(const QJsonArray& rows, const QString& name)
-    {
-        return rowWhere(rows, "name", name)["calls"].toInt();
-    }
-
     const QString m_program = testProgram("cuda-features");
 
 private slots:

@@ -97,9 +97,7 @@ private slots:
 
         if (!wholeGroup)
             QCOMPARE(run.archiveFaults(), "");
-        QStringList problems;
-        for (const QJsonValue problem : run.info()["problems"].toArray())
-            problems << problem["kind"].toString();
+        const QStringList problems = run.problemKinds();
         QVERIFY2(problems.contains("interrupted-process") && !problems.contains("damaged-journal"),
                  qPrintable(problems.join(' ')));
         const QJsonArray functions = run.report("functions");

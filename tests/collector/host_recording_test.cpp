@@ -15,31 +15,18 @@ class HostRecordingTest : public QObject {
         return QStringList{testProgram("host-instrumented")} + arguments;
     }
 
-    static int calls(const QJsonArray& functions, const QString& name)
-    {
-        return rowWhere(functions, "name", name)["calls"].toInt();
-    }
-
-    static QStringList problems(const RecordingFixture& run)
-    {
-        QStringList kinds;
-        for (const auto& problem : run.info()["problems"].toArray())
-            kinds << problem.toObject()["kind"].toString();
-        return kinds;
-    }
-
 private slots:
     void threadsOfAPlainProgramGetRows()
     {
         RecordingFixture run;
         QCOMPARE(run.record({testProgram("host-plain"), "threads"}).status, 0);
         QCOMPARE(run.archiveFaults(), "");
-        QCOMPARE(problems(run), QStringList());
+        QCOMPARE(run.problemKinds(), QStringList());
         QCOMPARE(run.info()["locations"].toInt(), 5);
         const QJsonArray functions = run.report("functions");
-        QCOMPARE(calls(functions, "worker (thread)"), 3);
-        QCOMPARE(calls(functions, "pthread_create"), 4);
-        QCOMPARE(calls(functions, "pthread_join"), 4);
+        QCOMPARE(callsOf(functions, "worker (thread)"), 3);
+        QCOMPARE(callsOf(functions, "pthread_create"), 4);
+        QCOMPARE(callsOf(functions, "pthread_join"), 4);
         QVERIFY(run.run({"otf2-print", "-G", "run/traces.otf2"}).out.contains("Thread 1 (pack)"));
     }
 
@@ -48,11 +35,11 @@ private slots:
         RecordingFixture run;
         QCOMPARE(run.record(instrumented({"threads"})).status, 0);
         QCOMPARE(run.archiveFaults(), "");
-        QCOMPARE(problems(run), QStringList());
+        QCOMPARE(run.problemKinds(), QStringList());
         const QJsonArray functions = run.report("functions");
-        QCOMPARE(calls(functions, "tiny"), 300);
-        QCOMPARE(calls(functions, "worker"), 3);
-        QCOMPARE(calls(functions, "main"), 1);
+        QCOMPARE(callsOf(functions, "tiny"), 300);
+        QCOMPARE(callsOf(functions, "worker"), 3);
+        QCOMPARE(callsOf(functions, "main"), 1);
         QVERIFY(run.run({"otf2-print", "-G", "run/traces.otf2"}).out.contains("tests/programs/host/host_user.c"));
     }
 
@@ -61,11 +48,11 @@ private slots:
         RecordingFixture run;
         QCOMPARE(run.record(instrumented({"children"})).status, 0);
         QCOMPARE(run.archiveFaults(), "");
-        QCOMPARE(problems(run), QStringList());
+        QCOMPARE(run.problemKinds(), QStringList());
         QCOMPARE(run.info()["processes"].toInt(), 3);
-        QCOMPARE(calls(run.report("functions"), "tiny"), 112);
-        QCOMPARE(calls(run.report("functions", {"--ranks", "0"}), "tiny"), 2);
-        QCOMPARE(calls(run.report("functions"), "fork"), 2);
+        QCOMPARE(callsOf(run.report("functions"), "tiny"), 112);
+        QCOMPARE(callsOf(run.report("functions", {"--ranks", "0"}), "tiny"), 2);
+        QCOMPARE(callsOf(run.report("functions"), "fork"), 2);
     }
 
     void shellAroundTheProgramIsNoRow()
@@ -80,15 +67,15 @@ private slots:
     {
         RecordingFixture run;
         QCOMPARE(run.record(instrumented({"signals"}), {"--no-throttle"}).status, 0);
-        QCOMPARE(problems(run), QStringList());
-        QCOMPARE(calls(run.report("functions"), "tiny"), 300'000);
+        QCOMPARE(run.problemKinds(), QStringList());
+        QCOMPARE(callsOf(run.report("functions"), "tiny"), 300'000);
     }
 
     void callsLeftByLongjmpDoNotPileUp()
     {
         RecordingFixture run;
         QCOMPARE(run.record(instrumented({"jumps"})).status, 0);
-        QCOMPARE(calls(run.report("functions"), "approach"), 50);
+        QCOMPARE(callsOf(run.report("functions"), "approach"), 50);
         int depth = 0;
         int deepest = 0;
         for (const QString& line : run.run({"otf2-print", "run/traces.otf2"}).out.split('\n'))
@@ -103,8 +90,8 @@ private slots:
             run.record({testProgram("host-throwing")}, {"--exclude", "solver::*", "--include", "solver::fail"}).status,
             0);
         const QJsonArray functions = run.report("functions");
-        QCOMPARE(calls(functions, "solver::fail(int)"), 10);
-        QCOMPARE(calls(functions, "solver::advance(int)"), 0);
+        QCOMPARE(callsOf(functions, "solver::fail(int)"), 10);
+        QCOMPARE(callsOf(functions, "solver::advance(int)"), 0);
     }
 
     void reusedAddressGetsTheNewLibrarysName()
@@ -115,15 +102,15 @@ private slots:
                 .status,
             0);
         const QJsonArray functions = run.report("functions");
-        QCOMPARE(calls(functions, "first_plugin"), 1);
-        QCOMPARE(calls(functions, "second_plugin"), 1);
+        QCOMPARE(callsOf(functions, "first_plugin"), 1);
+        QCOMPARE(callsOf(functions, "second_plugin"), 1);
     }
 
     void closedDescriptorsAndAChangedFolderLoseNothing()
     {
         RecordingFixture run;
         QCOMPARE(run.record(instrumented({"hostile", "90000"})).status, 0);
-        QCOMPARE(calls(run.report("functions"), "tiny"), 90'000);
+        QCOMPARE(callsOf(run.report("functions"), "tiny"), 90'000);
     }
 
     void tinyFunctionIsThrottledAndSaidToBe()
@@ -131,8 +118,8 @@ private slots:
         RecordingFixture run;
         const RunOutcome outcome = run.record(instrumented({"repeat", "5000"}), {"--throttle", "1000,1s"});
         QVERIFY2(outcome.err.contains("tiny"), qPrintable(outcome.err));
-        QCOMPARE(calls(run.report("functions"), "tiny"), 1000);
-        QCOMPARE(problems(run), QStringList{"throttled-function"});
+        QCOMPARE(callsOf(run.report("functions"), "tiny"), 1000);
+        QCOMPARE(run.problemKinds(), QStringList{"throttled-function"});
     }
 
     void sizeCapStopsTheRecordingAndNotTheProgram()
@@ -142,7 +129,7 @@ private slots:
                                               {"--no-throttle", "--max-size", "1MB", "--keep-journals"});
         QCOMPARE(outcome.status, 0);
         QCOMPARE(outcome.out, "done\n");
-        QCOMPARE(problems(run), QStringList{"recording-stopped"});
+        QCOMPARE(run.problemKinds(), QStringList{"recording-stopped"});
         std::uintmax_t bytes = 0;
         for (const auto& file : filesUnder(run.folder() / "journals"))
             bytes += std::filesystem::file_size(file);
@@ -153,7 +140,7 @@ private slots:
     {
         RecordingFixture run;
         QCOMPARE(run.record(instrumented({"limited", "50000"})).status, 0);
-        QCOMPARE(problems(run), QStringList{"recording-stopped"});
+        QCOMPARE(run.problemKinds(), QStringList{"recording-stopped"});
     }
 
     void fullDiskLeavesTheProgramRunningAndTheJournalsReadable()
@@ -170,8 +157,8 @@ private slots:
         QCOMPARE(outcome.status, 0);
         QVERIFY2(outcome.err.contains("The journals are kept"), qPrintable(outcome.err));
         QCOMPARE(outcome.out, "done\n");
-        QCOMPARE(problems(run), QStringList{"recording-stopped"});
-        QVERIFY(calls(run.report("functions"), "tiny") > 10'000);
+        QCOMPARE(run.problemKinds(), QStringList{"recording-stopped"});
+        QVERIFY(callsOf(run.report("functions"), "tiny") > 10'000);
     }
 
     void windowKeepsTheCallsThatWereOpenAtItsStart()
@@ -179,11 +166,11 @@ private slots:
         RecordingFixture run;
         QCOMPARE(run.record(instrumented({"naps", "100"}), {"--delay", "1s", "--duration", "200ms"}).status, 0);
         QCOMPARE(run.archiveFaults(), "");
-        QCOMPARE(problems(run), QStringList());
+        QCOMPARE(run.problemKinds(), QStringList());
         QVERIFY(std::abs(run.info()["duration_ns"].toDouble() - 200e6) < 1e6);
         const QJsonArray functions = run.report("functions");
-        QCOMPARE(calls(functions, "main"), 1);
-        QVERIFY(calls(functions, "nap") >= 1 && calls(functions, "nap") <= 11);
+        QCOMPARE(callsOf(functions, "main"), 1);
+        QVERIFY(callsOf(functions, "nap") >= 1 && callsOf(functions, "nap") <= 11);
     }
 
     void delayPastTheEndIsExplained()
@@ -191,7 +178,7 @@ private slots:
         RecordingFixture run;
         QVERIFY(run.record(instrumented({"repeat", "5"}), {"--delay", "1000s"}).err.contains("never came on"));
         QCOMPARE(run.archiveFaults(), "");
-        QCOMPARE(problems(run), QStringList{"not-recorded"});
+        QCOMPARE(run.problemKinds(), QStringList{"not-recorded"});
     }
 
     void killedRecordingOpensFromItsJournalsAlone()
@@ -204,8 +191,8 @@ private slots:
         run.finish();
         const auto before = filesUnder(run.folder());
         QVERIFY(!std::filesystem::exists(run.folder() / "traces.otf2"));
-        QCOMPARE(calls(run.report("functions"), "tiny"), 1234);
-        QCOMPARE(problems(run), QStringList{"interrupted-process"});
+        QCOMPARE(callsOf(run.report("functions"), "tiny"), 1234);
+        QCOMPARE(run.problemKinds(), QStringList{"interrupted-process"});
         QCOMPARE(filesUnder(run.folder()), before);
     }
 };

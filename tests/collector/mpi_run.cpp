@@ -12,16 +12,11 @@ MpiRun::MpiRun()
     QFETCH_GLOBAL(QString, mpi);
     abi = mpi;
     timeLimitSeconds = 60;
-    environment = {{"OMPI_ALLOW_RUN_AS_ROOT", "1"},
-                   {"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"},
-                   {"OMPI_MCA_rmaps_base_oversubscribe", "1"},
-                   {"OMPI_MCA_pml", "ob1"},
-                   {"OMPI_MCA_btl", "self,vader"},
-                   {"OMPI_MCA_osc", "sm"},
-                   {"OMPI_MCA_oob_tcp_if_include", "lo"},
-                   {"OMPI_MCA_btl_vader_single_copy_mechanism", "none"},
-                   {"OMPI_MCA_mpi_yield_when_idle", "1"},
-                   {"UCX_TLS", "self,sm"}};
+    environment.insert({{"OMPI_MCA_pml", "ob1"},
+                        {"OMPI_MCA_osc", "sm"},
+                        {"OMPI_MCA_btl_vader_single_copy_mechanism", "none"},
+                        {"OMPI_MCA_mpi_yield_when_idle", "1"},
+                        {"UCX_TLS", "self,sm"}});
 }
 
 void MpiRun::addRowForEachMpi()
@@ -53,9 +48,7 @@ RunOutcome MpiRun::recordRanks(int ranks, const QString& name, const QStringList
 
 QStringList MpiRun::problems() const
 {
-    QStringList kinds;
-    for (const QJsonValue problem : info().value("problems").toArray())
-        kinds << problem["kind"].toString();
+    QStringList kinds = problemKinds();
     if (const QString faults = archiveFaults(); !faults.isEmpty())
         kinds << faults;
     return kinds;
@@ -63,7 +56,7 @@ QStringList MpiRun::problems() const
 
 int MpiRun::calls(const QString& function, const QStringList& options) const
 {
-    return rowWhere(report("functions", options), "name", function).value("calls").toInt();
+    return callsOf(report("functions", options), function);
 }
 
 QStringList MpiRun::events(const QString& pattern)

@@ -28,6 +28,11 @@ QJsonObject rowWhere(const QJsonArray& rows, const QString& column, const QJsonV
     return {};
 }
 
+int callsOf(const QJsonArray& rows, const QString& name)
+{
+    return rowWhere(rows, "name", name).value("calls").toInt();
+}
+
 RecordingFixture::RecordingFixture()
     : environment{{"OMPI_ALLOW_RUN_AS_ROOT", "1"},
                   {"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"},
@@ -78,10 +83,10 @@ QProcess& RecordingFixture::start(const QStringList& command)
     return m_process;
 }
 
-bool RecordingFixture::waitForOutput(const QByteArray& text, int times)
+bool RecordingFixture::waitForOutput(const QByteArray& text)
 {
     const QDeadlineTimer deadline(timeLimitSeconds * 1000);
-    while ((m_out += m_process.readAllStandardOutput()).count(text) < times) {
+    while (!(m_out += m_process.readAllStandardOutput()).contains(text)) {
         if (!m_process.waitForReadyRead(deadline.remainingTime()))
             return false;
     }
@@ -138,6 +143,14 @@ QByteArray RecordingFixture::query(const QStringList& arguments) const
 QJsonObject RecordingFixture::info() const
 {
     return QJsonDocument::fromJson(query({"info"})).object();
+}
+
+QStringList RecordingFixture::problemKinds() const
+{
+    QStringList kinds;
+    for (const QJsonValue problem : info().value("problems").toArray())
+        kinds << problem["kind"].toString();
+    return kinds;
 }
 
 QJsonArray RecordingFixture::report(const QString& name, const QStringList& options) const

@@ -24,6 +24,9 @@ QString testProgram(const QString& name);
 /// The first row whose `column` is `value`, or an empty object.
 QJsonObject rowWhere(const QJsonArray& rows, const QString& column, const QJsonValue& value);
 
+/// The calls of the row with that name, or 0.
+int callsOf(const QJsonArray& rows, const QString& name);
+
 class RecordingFixture {
 public:
     RecordingFixture();
@@ -41,8 +44,8 @@ public:
     /// Starts `command` in the scratch folder, as the leader of a session of its own.
     QProcess& start(const QStringList& command);
 
-    /// False if the started command ends, or the time is up, before `text` is on its standard output `times` times.
-    bool waitForOutput(const QByteArray& text, int times = 1);
+    /// False if the started command ends, or the time is up, before `text` is on its standard output.
+    bool waitForOutput(const QByteArray& text);
 
     /// Waits for the started command. Past the time limit, its process group is killed.
     RunOutcome finish();
@@ -55,6 +58,7 @@ public:
 
     /// `warpline info` and `warpline stats` on the recording. If they fail, so does the test.
     QJsonObject info() const;
+    QStringList problemKinds() const;
     QJsonArray report(const QString& name, const QStringList& options = {}) const;
 
 private:
