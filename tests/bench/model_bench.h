@@ -11,11 +11,11 @@ namespace warpline::bench {
 void registerOpenBenchmarks(const std::string& label, const std::filesystem::path& anchor,
                             const std::filesystem::path& cache);
 
-/// The function summary of random windows of all sizes.
 /// Opens the middle hundredth of the run.
 void registerRangeBenchmark(const std::string& label, const std::filesystem::path& path, const Trace& trace,
                             const std::filesystem::path& cache);
 
+/// The function summary of random windows of all sizes.
 void registerSummaryBenchmark(const std::string& label, const Trace& trace);
 
 } // namespace warpline::bench
