@@ -19,9 +19,11 @@ class RecordProcessTest : public QObject {
     static qint64 lastSeen(const RecordingFixture& fixture)
     {
         qint64 time = 0;
-        for (const auto& file : filesUnder(fixture.folder())) {
-            if (file.filename() == "alive")
-                contentOf(file).copy(reinterpret_cast<char*>(&time), sizeof time);
+        // Not a walk of the whole recording, in which `record` makes and removes folders as it starts.
+        std::error_code notYet;
+        for (const auto& process : std::filesystem::directory_iterator(fixture.folder() / "journals", notYet)) {
+            if (exists(process.path() / "alive", notYet))
+                contentOf(process.path() / "alive").copy(reinterpret_cast<char*>(&time), sizeof time);
         }
         return time;
     }
