@@ -156,7 +156,6 @@ void GpuConversion::write(Otf2Writer& writer, const NcclCommunicators& nccl, Rec
 {
     const State& state = *m_state;
     const ProcessClock& clock = state.process.clock;
-    const auto cover = [&](std::uint64_t from, std::uint64_t to) { span.widen({from, to}); };
     const KernelCompanions companions{*state.readings, nccl, tieNcclOperations(state.process, state.records.calls)};
     state.readings->write(writer, span);
     summary.streams += state.records.streams.size();
@@ -164,7 +163,7 @@ void GpuConversion::write(Otf2Writer& writer, const NcclCommunicators& nccl, Rec
         GpuLaneWriter out(state.process, writer, *state.attributes, companions, lane.location, state.window);
         for (const GpuWork& work : *lane.work)
             out.write(work, summary);
-        cover(clock(lane.work->front().start), out.lastTime());
+        span.widen({clock(lane.work->front().start), out.lastTime()});
         writer.closeLocation(lane.location);
     }
 
@@ -179,7 +178,7 @@ void GpuConversion::write(Otf2Writer& writer, const NcclCommunicators& nccl, Rec
         const OTF2_MetricValue bits{.signed_int = value};
         writer.check(
             OTF2_EvtWriter_Metric(writer.events(state.counterLocation), nullptr, time, metric, 1, &type, &bits));
-        cover(time, time);
+        span.widen({time, time});
     }
     if (!samples.empty())
         writer.closeLocation(state.counterLocation);

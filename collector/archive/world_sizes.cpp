@@ -28,10 +28,9 @@ std::uint64_t sizeOfFirstCommunicator(const RecordedProcess& process)
 }
 
 /// Of the two sizes that a rank gives, the one to believe. 0 for neither.
-std::uint64_t believedSize(const RecordedProcess& process, const std::set<World>& confirmed)
+std::uint64_t believedSize(const journal::Rank& rank, std::uint64_t second, const std::set<World>& confirmed)
 {
-    const journal::Rank& rank = *process.rank;
-    std::array sizes{rank.size, sizeOfFirstCommunicator(process)};
+    std::array sizes{rank.size, second};
     for (const std::uint64_t size : sizes) {
         if (size > rank.head.id && confirmed.contains({rank.job, size}))
             return size;
@@ -47,15 +46,18 @@ std::uint64_t believedSize(const RecordedProcess& process, const std::set<World>
 void mendSizes(std::vector<RecordedProcess>& all, Recording& recording)
 {
     std::set<World> confirmed;
-    for (const RecordedProcess& process : all) {
-        if (process.rank && process.rank->size == sizeOfFirstCommunicator(process))
-            confirmed.emplace(process.rank->job, process.rank->size);
-    }
+    std::vector<std::pair<RecordedProcess*, std::uint64_t>> secondSizes;
     for (RecordedProcess& process : all) {
         if (!process.rank)
             continue;
-        const std::uint64_t size = believedSize(process, confirmed);
         const std::uint64_t second = sizeOfFirstCommunicator(process);
+        secondSizes.emplace_back(&process, second);
+        if (process.rank->size == second)
+            confirmed.emplace(process.rank->job, second);
+    }
+    for (const auto& [ranked, second] : secondSizes) {
+        RecordedProcess& process = *ranked;
+        const std::uint64_t size = believedSize(*process.rank, second, confirmed);
         if (size == 0 || size != process.rank->size || (second != 0 && second != size))
             recording.damagedFiles.push_back(process.folder.filename().string()
                                              + " (its MPI rank or the size of its job)");

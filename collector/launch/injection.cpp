@@ -52,7 +52,7 @@ void Injection::addLibraries(const Settings& settings, const Program& program)
         if (!isRecorded(interface, settings) || !exists(library))
             continue;
         if (const auto [name, value] = interface.preset; name)
-            variables[name] = environmentValue(name).empty() ? value : environmentValue(name);
+            variables[name] = environmentValue(name, value);
         if (!injected.insert(library).second)
             continue;
         const std::filesystem::path taken = environmentValue(interface.injectedBy);
@@ -122,8 +122,7 @@ void Injection::forwardThroughOpenMpi()
     constexpr const char* listVariable = "OMPI_MCA_mca_base_env_list";
     constexpr const char* tuneVariable = "OMPI_MCA_mca_base_envar_file_prefix";
     if (allPlain) {
-        variables[agentVariable]
-            = agent + ' ' + (environmentValue(agentVariable).empty() ? "orted" : environmentValue(agentVariable));
+        variables[agentVariable] = agent + ' ' + environmentValue(agentVariable, "orted");
     } else if (const std::string list = environmentValue(listVariable); !list.empty()) {
         variables[listVariable] = fmt::format("{};{}", fmt::join(names, ";"), list);
     } else if (std::ranges::find(command, "mca_base_env_list") == command.end()) {

@@ -39,36 +39,35 @@ private slots:
 
     void journalsOfEveryModuleOpenWhole_data()
     {
-        QTest::addColumn<QString>("sample");
         QTest::addColumn<int>("events");
         QTest::addColumn<QString>("report");
         QTest::addColumn<QString>("column");
         QTest::addColumn<int>("sum");
-        QTest::newRow("cuda") << "cuda" << 77 << "launches"
+        QTest::newRow("cuda") << 77 << "launches"
                               << "duration_ns" << 2'150'000;
-        QTest::newRow("gpu-counters") << "gpu-counters" << 36 << "counters"
+        QTest::newRow("gpu-counters") << 36 << "counters"
                                       << "max" << 4000;
-        QTest::newRow("kernel-counters") << "kernel-counters" << 61 << "kernels"
+        QTest::newRow("kernel-counters") << 61 << "kernels"
                                          << "dram__bytes_read.sum" << 3000;
-        QTest::newRow("messages") << "messages" << 1210 << "messages"
+        QTest::newRow("messages") << 1210 << "messages"
                                   << "count" << 133;
-        QTest::newRow("nccl") << "nccl" << 77 << "message-list"
+        QTest::newRow("nccl") << 77 << "message-list"
                               << "bytes" << 30;
-        QTest::newRow("nvtx") << "nvtx" << 12 << "functions"
+        QTest::newRow("nvtx") << 12 << "functions"
                               << "calls" << 4;
-        QTest::newRow("openmp") << "openmp" << 356 << "functions"
+        QTest::newRow("openmp") << 356 << "functions"
                                 << "calls" << 175;
-        QTest::newRow("ranges") << "ranges" << 28 << "functions"
+        QTest::newRow("ranges") << 28 << "functions"
                                 << "calls" << 12;
-        QTest::newRow("sampling") << "sampling" << 0 << "sampled-lines"
+        QTest::newRow("sampling") << 0 << "sampled-lines"
                                   << "samples" << 2;
-        QTest::newRow("windows") << "windows" << 176 << "io"
+        QTest::newRow("windows") << 176 << "io"
                                  << "bytes" << 112;
     }
 
     void journalsOfEveryModuleOpenWhole()
     {
-        QFETCH(const QString, sample);
+        const QString sample = QTest::currentDataTag();
         QFETCH(const QString, report);
         QFETCH(const QString, column);
         RecordingFixture run;

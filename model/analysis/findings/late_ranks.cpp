@@ -117,8 +117,7 @@ std::size_t countGpusInCollectives(const Trace& trace, const Filter& filter, con
         add(party.locations.front());
     for (std::size_t i = 0; i < trace.definitions().locations.size(); ++i) {
         const auto id = static_cast<LocationId>(i);
-        if (trace.definitions()[id].kind == LocationKind::Stream
-            && trace.index().read(trace.index()[id].collectives).size() > 0)
+        if (trace.definitions()[id].kind == LocationKind::Stream && trace.index()[id].collectives.size > 0)
             add(id);
     }
     return gpus.size();
